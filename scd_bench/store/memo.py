@@ -1,0 +1,42 @@
+"""Small answers that are slow to work out, kept between runs."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from scd_bench.identity import identity
+from scd_bench.store.files import entry_path, write_atomically
+
+FORMAT_VERSION = 1
+_WORTH_REMEMBERING_BYTES = 8_000_000
+
+
+def remember(compute: Callable[[], Any], **ingredients: object) -> Any:
+    """`compute()`, a JSON value, worked out once for these ingredients."""
+    path = entry_path("memos", identity(format_version=FORMAT_VERSION, **ingredients))
+    with suppress(FileNotFoundError, ValueError):
+        return json.loads(path.read_bytes())["value"]
+    value = compute()
+    write_atomically(path, json.dumps({"format_version": FORMAT_VERSION, "value": value}).encode())
+    return value
+
+
+def files_digest(paths: Iterable[Path]) -> str:
+    """One key for the files' contents, in order. A large file is read once until it changes."""
+    return identity(files=[_file_digest(path) for path in paths])
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _file_digest(path: Path) -> str:
+    status = path.stat()
+    if status.st_size < _WORTH_REMEMBERING_BYTES:
+        return sha256(path)
+    stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+    return remember(lambda: sha256(path), file=str(path.resolve()), stamp=stamp)
