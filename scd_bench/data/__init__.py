@@ -1,0 +1,1 @@
+"""Dataset cards, downloads and readers."""

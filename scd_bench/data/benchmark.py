@@ -1,0 +1,143 @@
+"""A dataset made ready to score: usages sampled, joined to gold on the word, and identified."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from scd_bench.api import Task, Usage, Word
+from scd_bench.data.catalogue import Entry
+from scd_bench.data.corpora import DEFAULT_USAGES
+from scd_bench.data.gold import Gold, read_gold
+from scd_bench.data.sampling import Sample, Sampling
+from scd_bench.data.sources import Fetcher
+from scd_bench.errors import InputError, NotApplicableError, some
+from scd_bench.identity import identity
+from scd_bench.results.model import DatasetInfo
+
+
+@dataclass(frozen=True)
+class Selection:
+    gold: Path | None = None
+    words: Sequence[str] = ()
+    max_usages: int | Literal["all"] | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    info: DatasetInfo
+    task: Task
+    gold: Gold | None
+    whole: list[Usage]
+    """The usages of all its words, including those that this run does not score."""
+    all_words: list[str]
+
+    def usages(self) -> list[Usage]:
+        return [usage for word in self.task.words.values() for usage in word.old + word.new]
+
+
+class NoSuchWordsError(NotApplicableError):
+    def __init__(self, name: str, words: Collection[str]) -> None:
+        super().__init__(f"{name} has none of the chosen words")
+        self.words = words
+
+
+def load_benchmark(entry: Entry, selection: Selection, fetcher: Fetcher) -> Benchmark:
+    default = DEFAULT_USAGES if entry.is_corpus else None
+    most = None if selection.max_usages == "all" else selection.max_usages or default
+    sample, gold = _read(entry, selection, Sampling(most, selection.seed), fetcher)
+    by_word: dict[str, tuple[list[Usage], list[Usage]]] = defaultdict(lambda: ([], []))
+    for usage in sorted(sample.usages):
+        by_word[usage.word][usage.period - 1].append(usage)
+
+    every = sorted(gold.graded if gold else {word for word, _ in sample.counts})
+    chosen = [word for word in every if word in selection.words] if selection.words else every
+    if not chosen:
+        raise NoSuchWordsError(entry.info.name, every)
+    notes = list(sample.notes)
+    if unrated := not entry.card and sorted(by_word.keys() - set(every)):
+        notes.append(f"Not scored, as the gold does not list them: {some(unrated)}.")
+    if lacking := [word for word in chosen if not all(by_word[word])]:
+        problem = some(f"{word} (period {by_word[word].index([]) + 1})" for word in lacking)
+        if gold or selection.words or lacking == chosen:
+            raise InputError(
+                f"{entry.info.name} has no usages of: {problem}. "
+                "Add them, or choose the other words with --words"
+            )
+        notes.append(f"Not scored, as they have no usages in one period: {problem}.")
+        every = chosen = [word for word in chosen if all(by_word[word])]
+
+    words = {
+        word: Word(
+            tuple(by_word[word][0]),
+            tuple(by_word[word][1]),
+            (sample.counts[word, 1], sample.counts[word, 2]),
+        )
+        for word in chosen
+    }
+    whole = [usage for word in every for side in by_word[word] for usage in side]
+    key = identity(
+        usages=whole,
+        counts={word: found.counts for word, found in words.items()},
+        sizes=sample.sizes,
+        gold=gold and gold_key(gold, chosen),
+    )
+    largest = max(count for word in words.values() for count in word.counts)
+    info = entry.info.model_copy(
+        update={
+            "key": key,
+            "gold": f"from {selection.gold.name}" if selection.gold else entry.info.gold,
+            "gold_key": gold and gold_key(gold, chosen),
+            "words": len(chosen),
+            "max_usages": most,
+            "stand_in": entry.stand_in(),
+            "departures": _departures(selection, len(chosen), len(every), most, default, largest),
+            "notes": notes,
+        }
+    )
+    task = Task(entry.info.language, words, sample.sizes, selection.seed)
+    return Benchmark(info, task, gold, whole, every)
+
+
+def gold_key(gold: Gold, words: Collection[str]) -> str:
+    return identity(
+        graded={word: gold.graded.get(word) for word in words},
+        binary=gold.binary and {word: gold.binary[word] for word in words if word in gold.binary},
+    )
+
+
+def _read(
+    entry: Entry, selection: Selection, how: Sampling, fetcher: Fetcher
+) -> tuple[Sample, Gold | None]:
+    def gold_for(words: Collection[str]) -> Gold | None:
+        gold = read_gold(selection.gold, words) if selection.gold else entry.gold(fetcher, words)
+        return gold and gold.spelled_as(words)
+
+    if not entry.is_corpus:
+        sample = entry.sample(fetcher, (), how)
+        return sample, gold_for({word for word, _ in sample.counts})
+    listed = entry.targets()
+    gold = gold_for(listed)
+    targets = list(gold.graded if gold else dict.fromkeys([*listed, *selection.words]))
+    if not targets:
+        raise InputError(f"{entry.info.name} needs targets.txt, gold or --words to name its words")
+    return entry.sample(fetcher, targets, how), gold
+
+
+def _departures(
+    selection: Selection, chosen: int, every: int, most: int | None, usual: int | None, largest: int
+) -> list[str]:
+    """How this run's protocol differs from the dataset's usual one."""
+    departures = []
+    if selection.gold:
+        departures.append(f"gold from {selection.gold.name}")
+    if chosen < every:
+        departures.append(f"{chosen} of {every} words")
+    kept = min(most or largest, largest)
+    if kept != min(usual or largest, largest):
+        departures.append(f"at most {most} usages a period" if kept < largest else "all usages")
+    if kept < largest and selection.seed:
+        departures.append(f"sample seed {selection.seed}")
+    return departures

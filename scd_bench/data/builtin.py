@@ -1,0 +1,25 @@
+"""The cards that ship in the wheel, registered as any plugin's would be."""
+
+import re
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
+
+from scd_bench.api import hookimpl
+from scd_bench.data.text import read_text
+
+DIRECTORY = Path(next(iter(import_module("scd_bench_datasets").__path__)))
+
+
+@hookimpl
+def scd_datasets() -> list[Path]:
+    return sorted(DIRECTORY.glob("*.toml"))
+
+
+def citations(directory: Path, keys: Iterable[str]) -> list[str]:
+    """Entries of the `references.bib` beside a card."""
+    wanted = set(keys)
+    if not wanted:
+        return []
+    entries = re.split(r"\n+(?=@)", read_text(directory / "references.bib").strip())
+    return [entry for entry in entries if entry.partition("{")[2].partition(",")[0] in wanted]

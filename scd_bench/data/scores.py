@@ -1,0 +1,121 @@
+"""Files that give each word a number: gold, and other programs' answers."""
+
+import math
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from scd_bench.data.tables import DELIMITERS, Record, find_columns, split_records
+from scd_bench.data.text import read_lines, word_key
+from scd_bench.errors import InputError, some
+
+_WORD_HEADINGS = ("word", "lemma", "target", "term", "words", "targets")
+_SCORE_HEADINGS = ("change_graded", "score", "gold", "graded", "change", "prediction", "rating")
+_NOT_A_SCORE = {"nan", "na", "n/a", "#n/a", "null", "none", "inf", "-inf", "-", "?"}
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+
+
+class ScoreFile:
+    """Rows of a word and numbers. A header, and a title above it, are optional."""
+
+    def __init__(self, path: Path, known_words: Collection[str] = ()) -> None:
+        self.path = path
+        records = [(line, _trimmed(cells)) for line, cells in _records(path)]
+        first = next((i for i, (_, cells) in enumerate(records) if _has_number(cells)), None)
+        if first is None:
+            raise InputError(f"{path} has no rows of a word and a number")
+        self.header: list[str] = []
+        for line, cells in records[:first]:
+            if len(cells) > 1 and find_columns(cells, {"word": _WORD_HEADINGS}):
+                self.header = cells
+            elif word_key(cells[0]) in known_words or cells[-1].casefold() in _NOT_A_SCORE:
+                raise InputError.at(path, line, f"'{cells[0]}' has no usable score")
+        self.rows = records[first:]
+        self.width = len(self.rows[0][1])
+
+    def position(self, *headings: str) -> int | None:
+        return find_columns(self.header, {"column": headings}).get("column")
+
+    def scores(self, column: int | None = None) -> dict[str, float]:
+        """Each word's number in a column; by default the only one, or the one headed as a score."""
+        if column is None:
+            column = self.position(*_SCORE_HEADINGS)
+        word_at = self.position(*_WORD_HEADINGS) or 0
+        if column is None and self.width != 2:
+            problem = f"expected a word and one score, found {self.width} columns"
+            raise InputError.at(self.path, self.rows[0][0], problem)
+        column = 1 - word_at if column is None else column
+        scores: dict[str, float] = {}
+        lines: dict[str, list[str]] = {}
+        for line, cells in self.rows:
+            if len(cells) > max(self.width, len(self.header)):
+                raise InputError.at(self.path, line, f"expected {self.width} cells: {cells}")
+            cells = cells + [""] * (max(word_at, column) + 1 - len(cells))
+            word = word_key(cells[word_at])
+            if not word:
+                raise InputError.at(self.path, line, "the word is missing")
+            number = _number(cells[column])
+            if number is None:
+                problem = f"the score of '{word}' is {cells[column]!r}, not a finite number"
+                raise InputError.at(self.path, line, problem)
+            scores[word] = number
+            lines.setdefault(word, []).append(str(line))
+        if again := [f"{word} (lines {some(at)})" for word, at in lines.items() if len(at) > 1]:
+            raise InputError(f"{self.path} has duplicated words: {some(again)}")
+        return scores
+
+    def labels(self, column: int | None = None) -> dict[str, bool]:
+        scores = self.scores(column)
+        for (line, _), (word, value) in zip(self.rows, scores.items(), strict=True):
+            if value not in (0, 1):
+                raise InputError.at(self.path, line, f"'{word}' is {value:g}, neither 0 nor 1")
+        return {word: bool(value) for word, value in scores.items()}
+
+
+def read_words(path: Path) -> list[str]:
+    """One word a line."""
+    words = (word_key(line.strip().strip(DELIMITERS + '"')) for line in read_lines(path))
+    return list(dict.fromkeys(word for word in words if word))
+
+
+def spelling_in(known: Collection[str], words: Iterable[str]) -> Mapping[str, str]:
+    """Each word as `known` spells it, where they differ only in case and that is unambiguous."""
+    given = list(words)
+    spare: dict[str, list[str]] = {}
+    for word in set(known) - set(given):
+        spare.setdefault(word.casefold(), []).append(word)
+    spelled = {}
+    for word in given:
+        matches = [] if word in known else spare.pop(word.casefold(), [])
+        spelled[word] = matches[0] if len(matches) == 1 else word
+    return spelled
+
+
+def _records(path: Path) -> Iterator[Record]:
+    lines = read_lines(path)
+
+    def numeric_rows(delimiter: str) -> int:
+        return sum(_has_number(line.replace('"', "").split(delimiter)) for line in lines[:200])
+
+    # The first of equals wins, so a decimal comma is not taken for the separator.
+    delimiter = max(DELIMITERS + " ", key=numeric_rows)
+    return split_records(path, lines, delimiter, quoted=True)
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    cells = [cell.strip() for cell in cells]
+    while not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _has_number(cells: Sequence[str]) -> bool:
+    return len(cells) > 1 and any(_number(cell) is not None for cell in cells)
+
+
+def _number(text: str) -> float | None:
+    text = text.strip().replace("\N{MINUS SIGN}", "-")
+    if not _NUMBER.fullmatch(text):
+        return None
+    value = float(text.replace(",", "."))
+    return value if math.isfinite(value) else None

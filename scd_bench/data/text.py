@@ -1,0 +1,79 @@
+"""Text files as lines, and the formats that need no more than a library call."""
+
+import json
+import tomllib
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from scd_bench.errors import InputError, unknown
+
+MAX_FILE_BYTES = 2_000_000_000
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+        return path.read_bytes().decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError.at(path, line, "not UTF-8 text; save the file as UTF-8") from error
+
+
+def read_lines(path: Path) -> list[str]:
+    """Lines with their ends. `str.splitlines` would also break at characters inside contexts."""
+    text = read_text(path)
+    end = "\n" if "\n" in text else "\r"
+    return [line + end for line in text.split(end)]
+
+
+def read_json(path: Path) -> Any:
+    return _parse_json(read_text(path), path, 0)
+
+
+def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in enumerate(read_lines(path), start=1):
+        if line.strip():
+            record = _parse_json(line.strip(), path, number - 1)
+            if not isinstance(record, dict):
+                raise InputError.at(path, number, "expected a JSON object")
+            yield number, record
+
+
+def _parse_json(text: str, path: Path, lines_before: int) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError.at(path, lines_before + error.lineno, f"bad JSON: {error.msg}") from error
+
+
+def read_toml(path: Path, model: type[Model]) -> Model:
+    try:
+        table = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: {error}") from error
+    settings = {key.lower().replace("-", "_"): value for key, value in table.items()}
+    for key in settings.keys() - model.model_fields.keys():
+        raise InputError(f"{path}: {unknown('key', key, model.model_fields)}")
+    return validated(model, settings, path)
+
+
+def validated(model: type[Model], values: object, where: object) -> Model:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = ".".join(str(step) for step in problem["loc"] if step != "constrained-int")
+        raise InputError(f"{where}: {key}: {problem['msg']}") from error
+
+
+def word_key(word: str) -> str:
+    """Words are joined in NFC, since some file systems and editors decompose them."""
+    return unicodedata.normalize("NFC", word.strip())

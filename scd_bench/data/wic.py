@@ -1,0 +1,107 @@
+"""Word-in-context sets, by name or from a file, as a training and a development split."""
+
+import random
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from scd_bench.api import Usage
+from scd_bench.data import builtin
+from scd_bench.data.cards import Source, WicCard, WicSet, read_source
+from scd_bench.data.pair_files import Pair, read_pairs
+from scd_bench.data.sources import Fetcher
+from scd_bench.data.text import read_toml
+from scd_bench.errors import InputError, UnavailableError, unknown
+from scd_bench.identity import identity
+
+_HELD_BACK = 0.2
+
+
+@dataclass(frozen=True)
+class NamedSet:
+    files: WicSet
+    cite: tuple[str, ...]
+
+    @property
+    def source(self) -> Source:
+        return read_source(builtin.DIRECTORY, self.files.source)
+
+    @property
+    def needed(self) -> tuple[str, ...]:
+        return self.files.train + self.files.dev
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    name: str
+    description: str
+    train: list[Pair]
+    dev: list[Pair]
+    citations: list[str]
+
+    @cached_property
+    def key(self) -> str:
+        return identity(train=self.train, dev=self.dev)
+
+    def usages(self) -> list[Usage]:
+        return [usage for pair in self.train + self.dev for usage in pair[:2]]
+
+
+@cache
+def named_sets() -> dict[str, NamedSet]:
+    sets = {}
+    for path in sorted((builtin.DIRECTORY / "wic").glob("*.toml")):
+        card = read_toml(path, WicCard)
+        for name, variants in card.sets.items():
+            for files in variants:
+                for code, folder in (files.languages or {"": ""}).items():
+                    splits = {
+                        split: tuple(
+                            p.format(code=code, folder=folder) for p in getattr(files, split)
+                        )
+                        for split in ("train", "dev", "test")
+                    }
+                    entry = NamedSet(files.model_copy(update=splits), card.cite)
+                    sets[f"{name}-{code}" if code else name] = entry
+    return sets
+
+
+def load_training_set(name: str, most: int, seed: int, fetcher: Fetcher) -> TrainingSet:
+    """A set with one split holds a fifth back as its dev split. Test splits are never read."""
+    if entry := named_sets().get(name):
+        try:
+            folder = fetcher.folder(entry.source, entry.needed)
+        except UnavailableError as error:
+            raise UnavailableError(f"the training set {name} is unavailable: {error}") from error
+        splits = [
+            read_pairs(*(folder / file for file in files))
+            for files in (entry.files.train, entry.files.dev)
+            if files
+        ]
+        what = name if entry.files.train else f"the dev split of {name}"
+    elif Path(name).expanduser().is_file():
+        splits, what = [read_pairs(Path(name).expanduser())], name
+    else:
+        raise InputError(f"no such file, and {unknown('WiC set', name, named_sets())}")
+    draw = random.Random(seed)
+    train, dev = splits if len(splits) == 2 else _hold_back(splits[0], draw)
+    held = set(dev)  # AM2iCo's larger dev file contains its dev file
+    train = [pair for pair in train if pair not in held] or train
+    if len(train) > most:
+        train = [train[index] for index in sorted(draw.sample(range(len(train)), most))]
+    description = f"{len(train):,} pairs of {what}, tuned on {len(dev):,} "
+    description += "dev pairs" if len(splits) == 2 else "held-back pairs"
+    citations = builtin.citations(builtin.DIRECTORY, entry.cite if entry else ())
+    return TrainingSet(name, description, train, dev, citations)
+
+
+def _hold_back(pairs: list[Pair], draw: random.Random) -> tuple[list[Pair], list[Pair]]:
+    """Whole words are held back where there are enough, since a metric must carry to new words."""
+    by_word = len({pair.first.word for pair in pairs}) >= 1 / _HELD_BACK
+    keys = [pair.first.word if by_word else str(at) for at, pair in enumerate(pairs)]
+    distinct = sorted(set(keys))
+    if len(distinct) < 2:
+        return pairs, pairs
+    held = set(draw.sample(distinct, max(1, round(len(distinct) * _HELD_BACK))))
+    train = [pair for pair, key in zip(pairs, keys, strict=True) if key not in held]
+    return train, [pair for pair, key in zip(pairs, keys, strict=True) if key in held]
