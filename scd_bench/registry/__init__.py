@@ -1,0 +1,1 @@
+"""Finds, names and checks the components that plugins register."""

@@ -1,0 +1,50 @@
+"""Turns `name:key=value,key=value` into a component with typed parameters."""
+
+import dataclasses
+from typing import get_type_hints
+
+from pydantic import TypeAdapter, ValidationError
+
+from scd_bench.api import Component
+from scd_bench.errors import InputError, unknown
+
+
+def spec_name(spec: str) -> str:
+    return spec.partition(":")[0].strip()
+
+
+def instantiate(component: type[Component], spec: str) -> Component:
+    hints = get_type_hints(component, include_extras=True) if ":" in spec else {}
+    values = {}
+    for key, text in _settings(component, spec).items():
+        try:
+            values[key] = TypeAdapter(hints[key]).validate_python(text)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            why = "not a valid value" if "pattern" in problem["type"] else problem["msg"].lower()
+            raise InputError(f"{component.name}: {key}={text}: {why}") from error
+    for field in dataclasses.fields(component):  # type: ignore[arg-type]
+        if field.name not in values and field.default is field.default_factory:
+            raise InputError(
+                f"{component.name} needs a parameter: {component.name}:{field.name}=..."
+            )
+    return component(**values)
+
+
+def _settings(component: type[Component], spec: str) -> dict[str, str]:
+    known = component.defaults()
+    settings: dict[str, str] = {}
+    for piece in filter(None, spec.partition(":")[2].split(",")):
+        key, equals, value = piece.partition("=")
+        key = key.strip().replace("-", "_")
+        if not equals and settings and piece.strip().isdigit():  # layer=1,12
+            settings[next(reversed(settings))] += f",{piece.strip()}"
+        elif key not in known:
+            raise unknown(f"{component.name} parameter", key, known)
+        elif key in settings:
+            raise InputError(f"{spec}: {key} is given twice")
+        elif not equals and not isinstance(known[key], bool):
+            raise InputError(f"{spec}: {key} needs a value, as in {key}=...")
+        else:
+            settings[key] = value.strip() if equals else "true"
+    return settings
