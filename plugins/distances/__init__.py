@@ -1,0 +1,30 @@
+"""Fixed metrics, the two standard aggregators, and the cosine baseline."""
+
+from scd_bench.api import Combination, Component, hookimpl
+
+from .aggregators import Apd, Prt
+from .metrics import Cosine, Euclidean, Manhattan
+
+
+class CosineBaseline(Combination):
+    """Plain XLM-R base; the cosine distance between the period means."""
+
+    name = "cosine"
+    encoder = "hf"
+    metric = "cosine"
+    aggregator = "prt"
+
+
+@hookimpl
+def scd_metrics() -> list[type[Component]]:
+    return [Cosine, Euclidean, Manhattan]
+
+
+@hookimpl
+def scd_aggregators() -> list[type[Component]]:
+    return [Apd, Prt]
+
+
+@hookimpl
+def scd_methods() -> list[type[Component]]:
+    return [CosineBaseline]

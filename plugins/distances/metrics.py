@@ -1,0 +1,76 @@
+import numpy as np
+
+from scd_bench.api import Array, Metric
+
+
+class Cosine(Metric):
+    """One minus the cosine; a zero vector is at distance 1 from everything."""
+
+    name = "cosine"
+    default = True
+
+    def pairwise(self, a: Array, b: Array) -> Array:
+        return np.clip(1 - _unit(a) @ _unit(b).T, 0, 2)
+
+    def mean_distance(self, a: Array, b: Array) -> float:
+        return max(0.0, float(1 - _mean_direction(a) @ _mean_direction(b)))
+
+
+class Euclidean(Metric):
+    """Straight-line distance."""
+
+    name = "euclidean"
+    squared: bool = False
+
+    def pairwise(self, a: Array, b: Array) -> Array:
+        distances = a @ b.T
+        distances *= -2
+        distances += _squared_norms(a)[:, None]
+        distances += _squared_norms(b)
+        np.maximum(distances, 0, out=distances)
+        return distances if self.squared else np.sqrt(distances, out=distances)
+
+    def mean_distance(self, a: Array, b: Array) -> float:
+        if self.squared:
+            return float(a.var(0).sum() + b.var(0).sum() + np.square(a.mean(0) - b.mean(0)).sum())
+        return super().mean_distance(a, b)
+
+
+class Manhattan(Metric):
+    """The sum of absolute differences."""
+
+    name = "manhattan"
+
+    def pairwise(self, a: Array, b: Array) -> Array:
+        from scipy.spatial.distance import cdist
+
+        return cdist(a, b, "cityblock")
+
+    def mean_distance(self, a: Array, b: Array) -> float:
+        # The sum over pairs across the sets is that within their union less that within each.
+        across = _sum_within(np.concatenate([a, b])) - _sum_within(a) - _sum_within(b)
+        return max(0.0, across / (len(a) * len(b)))
+
+
+def _squared_norms(rows: Array) -> Array:
+    return np.einsum("ij,ij->i", rows, rows)
+
+
+def _inverse_norms(rows: Array) -> Array:
+    norms = np.sqrt(_squared_norms(rows))
+    return 1 / np.where(norms > 0, norms, np.inf)
+
+
+def _unit(rows: Array) -> Array:
+    return rows * _inverse_norms(rows)[:, None]
+
+
+def _mean_direction(rows: Array) -> Array:
+    return _inverse_norms(rows) @ rows / len(rows)
+
+
+def _sum_within(rows: Array) -> float:
+    """Sorted, the k-th of n values is added k times and subtracted n - 1 - k times."""
+    columns = rows.T.copy()
+    columns.sort()
+    return float(columns.sum(0) @ (2 * np.arange(len(rows)) - len(rows) + 1))

@@ -1,0 +1,16 @@
+"""Transformer encoders."""
+
+from scd_bench.api import Component, hookimpl
+
+from .hf import HuggingFace
+from .xl_lexeme import XlLexeme, XlLexemeApd
+
+
+@hookimpl
+def scd_encoders() -> list[type[Component]]:
+    return [HuggingFace, XlLexeme]
+
+
+@hookimpl
+def scd_methods() -> list[type[Component]]:
+    return [XlLexemeApd]

@@ -1,0 +1,105 @@
+"""Finds a model's files and revision without loading it."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from scd_bench.api import InputError, UnavailableError, files_digest
+
+SMALL_PUBLIC_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+_HUB_TIMEOUT_SECONDS = 5
+_SETTINGS = ["*.json", "*.txt", "*.model"]
+_SAFETENSORS = ["model*.safetensors"]
+_PICKLE = ["pytorch_model*.bin"]
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    model: str
+    revision: str
+    """The hub's commit, or a digest of a local folder's files."""
+    config: dict[str, Any]
+    pickled: bool
+    local_folder: Path | None
+
+    def folder(self) -> Path:
+        """The files, downloaded first if need be."""
+        if self.local_folder:
+            return self.local_folder
+        from huggingface_hub import snapshot_download
+
+        patterns = _SETTINGS + (_PICKLE if self.pickled else _SAFETENSORS)
+        return Path(snapshot_download(self.model, revision=self.revision, allow_patterns=patterns))
+
+
+def find(model: str, revision: str) -> Checkpoint:
+    """A local folder, else the copy in the Hugging Face cache, else what the hub offers."""
+    folder = Path(model).expanduser()
+    if folder.is_dir():
+        if not (folder / "config.json").is_file() or not _matching(folder, _SAFETENSORS + _PICKLE):
+            raise InputError(f"{model} is not a model folder: it needs config.json and weights")
+        digest = files_digest(_matching(folder, _SETTINGS + _SAFETENSORS + _PICKLE))
+        return _in_folder(model, digest, folder)
+    if folder.is_absolute() or model.startswith((".", "~")):
+        raise _unavailable(model, "there is no such folder")
+    return _cached(model, revision) or _on_hub(model, revision)
+
+
+def _matching(folder: Path, patterns: list[str]) -> list[Path]:
+    return sorted(path for pattern in patterns for path in folder.glob(pattern))
+
+
+def _in_folder(model: str, revision: str, folder: Path) -> Checkpoint:
+    config = json.loads((folder / "config.json").read_bytes())
+    return Checkpoint(model, revision, config, not _matching(folder, _SAFETENSORS), folder)
+
+
+def _cached(model: str, revision: str) -> Checkpoint | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        config = try_to_load_from_cache(model, "config.json", revision=revision)
+    except ValueError as error:
+        raise _unavailable(model, "it is neither a folder nor a hub name") from error
+    if not isinstance(config, str):
+        return None
+    folder = Path(config).parent
+    has_tokenizer = _matching(folder, ["tokenizer.json", "vocab.*", "*.model"])
+    if not has_tokenizer or not _has_all_weights(folder):
+        return None
+    return _in_folder(model, folder.name, folder)
+
+
+def _has_all_weights(folder: Path) -> bool:
+    for index in folder.glob("*.index.json"):
+        shards = json.loads(index.read_bytes())["weight_map"].values()
+        if all((folder / shard).exists() for shard in set(shards)):
+            return True
+    return bool(_matching(folder, ["model.safetensors", "pytorch_model.bin"]))
+
+
+def _on_hub(model: str, revision: str) -> Checkpoint:
+    from huggingface_hub import hf_hub_download, model_info
+
+    try:
+        info = model_info(model, revision=revision, timeout=_HUB_TIMEOUT_SECONDS)
+        config = Path(hf_hub_download(model, "config.json", revision=revision))
+    except Exception as error:  # the hub client lets its HTTP library's errors through
+        response = getattr(error, "response", None)
+        if response is None:
+            reason = f"the Hugging Face hub cannot be reached ({type(error).__name__})"
+        else:
+            reason = (
+                f"the Hugging Face hub answered {response.status_code} {response.reason_phrase}"
+            )
+        raise _unavailable(model, f"{reason}, and there is no local copy") from error
+    files = [Path(file.rfilename) for file in info.siblings or []]
+    pickled = not any(file.match(_SAFETENSORS[0]) for file in files)
+    return Checkpoint(model, config.parent.name, json.loads(config.read_bytes()), pickled, None)
+
+
+def _unavailable(model: str, reason: str) -> UnavailableError:
+    return UnavailableError(
+        f"the model {model} is unavailable: {reason}", instead=f"hf:model={SMALL_PUBLIC_MODEL}"
+    )

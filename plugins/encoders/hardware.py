@@ -1,0 +1,35 @@
+"""Which device and precision to compute with."""
+
+import os
+import platform
+from importlib.metadata import version
+
+from scd_bench.api import remember
+
+
+def best_device() -> str:
+    import torch
+
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+def has_fast_bfloat16(device: str) -> bool:
+    """Remembered for each machine, so that repeating a run need not import torch."""
+    return remember(
+        lambda: _probe_bfloat16(best_device() if device == "auto" else device),
+        bfloat16_on=device,
+        machine=platform.node(),
+        torch=version("torch"),
+        visible=os.environ.get("CUDA_VISIBLE_DEVICES"),
+    )
+
+
+def _probe_bfloat16(device: str) -> bool:
+    import torch
+
+    if device.startswith("cuda"):
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    # oneDNN also "supports" bfloat16 by emulation, which is slower than float32.
+    return device == "cpu" and torch.cpu._is_avx512_bf16_supported()

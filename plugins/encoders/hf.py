@@ -1,0 +1,59 @@
+"""Any Hugging Face encoder, pooled over the target's subwords."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import PurePath
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from scd_bench.api import InputError, Usage
+
+from .base import TransformerEncoder
+from .tokens import Tokens, target_windows
+
+_LAYERS = r"(-?\d+)(?:-(\d+))?"
+
+
+class HuggingFace(TransformerEncoder):
+    """Any Hugging Face model or local folder; the mean of the target's subwords."""
+
+    name = "hf"
+    default = True
+    model: str = "FacebookAI/xlm-roberta-base"
+    layer: Annotated[str, Field(pattern=f"^{_LAYERS}([+,]{_LAYERS})*$")] = "-1"
+    max_tokens: Annotated[int, Field(ge=8)] = 512
+
+    def title(self) -> str:
+        settings = [
+            "standardised" if key == "standardise" else f"{key}={value}"
+            for key, value in self.settings().items()
+            if key != "model"
+        ]
+        return " ".join([PurePath(self.model).name, *settings])
+
+    def layers(self) -> list[int]:
+        chosen: list[int] = []
+        for first, last in re.findall(_LAYERS, str(self.layer)):
+            start = int(first) + (self.depth + 1 if int(first) < 0 else 0)
+            stop = int(last or start)
+            if not 0 <= start <= stop <= self.depth:
+                raise InputError(f"layer={self.layer}: {self.model} has layers 0 to {self.depth}")
+            chosen += range(start, stop + 1)
+        return sorted(set(chosen))
+
+    def tokenize(self, usages: Sequence[Usage]) -> list[Tokens]:
+        limit = min(self.max_tokens, self.network.max_positions)
+        return target_windows(self.tokenizer, usages, limit)
+
+    @cached_property
+    def tokenizer(self) -> Any:
+        from transformers import AutoTokenizer
+
+        loaded = AutoTokenizer.from_pretrained(self.folder, trust_remote_code=False)
+        tokenizer = loaded.backend_tokenizer
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # "<s>" in a context is text
+        return tokenizer

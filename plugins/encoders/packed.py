@@ -1,0 +1,109 @@
+"""The BERT family's forward pass with no padding, and no work that pooling would discard.
+
+A batch is one matrix with a row for each real token. Only attention needs to know where a
+window ends, and it runs on each run of equally long windows. Matrix products use the chosen
+precision; the residual stream and the normalisation stay in float32.
+"""
+
+from collections.abc import Sequence
+from itertools import chain, groupby
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from .network import Network
+from .tokens import Tokens
+
+
+class _Linear:
+    def __init__(self, parts: Sequence[Any], dtype: torch.dtype, gelu: bool = False) -> None:
+        weight = torch.cat([part.weight for part in parts]).detach().to(dtype)
+        self.bias = torch.cat([part.bias for part in parts]).detach().to(dtype)
+        self.gelu = gelu
+        # oneDNN is fastest on weights laid out once for its kernels, with the GELU fused in.
+        self.prepacked = weight.device.type == "cpu" and _onednn_supports(dtype)
+        self.weight = torch.ops.mkldnn._reorder_linear_weight(weight) if self.prepacked else weight
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        if self.prepacked:
+            fused, variant = ("gelu", "none") if self.gelu else ("none", "")
+            linear = torch.ops.mkldnn._linear_pointwise
+            return linear(rows, self.weight, self.bias, fused, [], variant)
+        result = functional.linear(rows, self.weight, self.bias)
+        return functional.gelu(result) if self.gelu else result
+
+
+def _onednn_supports(dtype: torch.dtype) -> bool:
+    return torch.backends.mkldnn.is_available() and (
+        dtype == torch.float32 or torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    )
+
+
+class _Layer:
+    def __init__(self, layer: Any, heads: int, dtype: torch.dtype) -> None:
+        attention = layer.attention.self
+        self.heads, self.dtype = heads, dtype
+        self.query_key_value = _Linear([attention.query, attention.key, attention.value], dtype)
+        self.attention_out = _Linear([layer.attention.output.dense], dtype)
+        self.attention_norm = layer.attention.output.LayerNorm
+        self.up = _Linear([layer.intermediate.dense], dtype, gelu=True)
+        self.down = _Linear([layer.output.dense], dtype)
+        self.output_norm = layer.output.LayerNorm
+
+    def __call__(self, hidden: Tensor, runs: list[tuple[int, int]], keep: Tensor | None) -> Tensor:
+        """The next hidden state: every row of it, or only the rows in `keep`."""
+        context = self._attend(self.query_key_value(hidden.to(self.dtype)), runs)
+        if keep is not None:
+            hidden, context = hidden[keep], context[keep]
+        hidden = self.attention_norm(hidden.add_(self.attention_out(context)))
+        return self.output_norm(hidden.add_(self.down(self.up(hidden.to(self.dtype)))))
+
+    def _attend(self, projected: Tensor, runs: list[tuple[int, int]]) -> Tensor:
+        contexts = []
+        sizes = [count * length for count, length in runs]
+        for rows, (count, length) in zip(projected.split(sizes), runs, strict=True):
+            query, key, value = rows.view(count, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+            context = functional.scaled_dot_product_attention(query, key, value)
+            contexts.append(context.transpose(1, 2).reshape(count * length, -1))
+        return torch.cat(contexts)
+
+
+class PackedNetwork(Network):
+    def __init__(self, model: Any, layers: Sequence[int], precision: str, device: str) -> None:
+        super().__init__(model, layers, precision, device)
+        self.embeddings = model.embeddings.to(self.device)
+        self.stack = [
+            _Layer(layer.to(self.device), model.config.num_attention_heads, self.dtype)
+            for layer in model.encoder.layer[: max(layers)]
+        ]
+
+    def forward(self, batch: Sequence[Tokens]) -> Tensor:
+        lengths = [len(window.ids) for window in batch]
+        runs = [(len(list(run)), length) for length, run in groupby(lengths)]
+        offsets = np.cumsum([0, *lengths[:-1]])
+        spans = [range(at + w.start, at + w.end) for at, w in zip(offsets, batch, strict=True)]
+        keep = self._tensor(list(chain.from_iterable(spans)))
+
+        hidden = self._embed(batch, np.arange(sum(lengths)) - np.repeat(offsets, lengths))
+        states = [hidden[keep]] if 0 in self.layers else []
+        for depth, layer in enumerate(self.stack, start=1):
+            last = depth == len(self.stack)
+            hidden = layer(hidden, runs, keep if last else None)
+            if depth in self.layers:
+                states.append(hidden if last else hidden[keep])
+        mean = torch.stack(states).mean(0)
+        return torch.stack([rows.mean(0) for rows in mean.split([len(span) for span in spans])])
+
+    def _embed(self, batch: Sequence[Tokens], positions: Any) -> Tensor:
+        ids = self._tensor([list(chain.from_iterable(window.ids for window in batch))])
+        return self.embeddings(
+            input_ids=ids,
+            token_type_ids=torch.zeros_like(ids),
+            position_ids=self._tensor(positions + self.first_position)[None],
+        )[0]
+
+    def _tensor(self, values: Any) -> Tensor:
+        return torch.as_tensor(values, dtype=torch.long, device=self.device)
