@@ -1,0 +1,3 @@
+from scd_bench.cli import main
+
+main()

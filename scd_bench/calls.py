@@ -1,0 +1,66 @@
+"""The Python calls: `scd_bench.run` and `scd_bench.load`."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from scd_bench.progress import Progress
+from scd_bench.reports.board import Board
+from scd_bench.reports.formats import render
+from scd_bench.reports.records import flat_records
+from scd_bench.results.files import read_results
+from scd_bench.results.model import Result
+from scd_bench.runner.request import make_request
+from scd_bench.runner.run import carry_out
+
+if TYPE_CHECKING:
+    import pandas
+
+
+class Results(list[Result]):
+    """One result for each method on each dataset."""
+
+    def to_dataframe(self, words: bool = False) -> "pandas.DataFrame":
+        """A row for each result, or with `words` a row for each word of each result."""
+        import pandas
+
+        return pandas.DataFrame(flat_records(Board(self), words))
+
+    def render(
+        self, format: str = "table", baseline: str | None = None, details: bool = False
+    ) -> str:
+        return render(Board(self, baseline=baseline), format, details)
+
+    def __getitem__(self, index: Any) -> Any:
+        found = super().__getitem__(index)
+        return Results(found) if isinstance(index, slice) else found
+
+    def __repr__(self) -> str:
+        return self.render()
+
+
+def run(
+    method: Any = None,
+    *,
+    encoder: Any = None,
+    metric: Any = None,
+    aggregator: Any = None,
+    dataset: Any = None,
+    config: str | PathLike[str] | None = None,
+    progress: bool = True,
+    **options: Any,
+) -> Results:
+    """Does what `scd-bench run` does; each of its options is a keyword here.
+
+    An axis takes a spec, a component class or object, or a list of them. Nothing is written
+    but the cache unless `out` names a folder. Bad input raises `InputError`; a cell that
+    fails is returned with its status and reason.
+    """
+    axes = {"encoder": encoder, "metric": metric, "aggregator": aggregator, "dataset": dataset}
+    request = make_request(Path(config) if config else None, {"method": method, **axes, **options})
+    return Results(carry_out(request, Progress(progress)))
+
+
+def load(*places: str | PathLike[str]) -> Results:
+    """The results stored in these folders or files."""
+    return Results(read_results(map(Path, places)))

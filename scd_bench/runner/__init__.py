@@ -1,0 +1,1 @@
+"""Plans a grid of methods and datasets, and runs it."""

@@ -1,0 +1,67 @@
+"""Gets an encoder's vectors: from the store, or by encoding what the store lacks."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from scd_bench.api import Array, Encoder, PairVectors, Usage
+from scd_bench.data.pair_files import Pair
+from scd_bench.registry.outputs import encoded
+from scd_bench.registry.parts import Part
+from scd_bench.store.vectors import VectorStore
+
+# A killed run loses at most this many vectors.
+_USAGES_A_COMMIT = 512
+_LONGEST_COUNTED_TEXT = 2000
+
+
+def raw_key(encoder: Part[Any]) -> str:
+    """Plain and standardised vectors come from the same stored ones."""
+    return encoder.key(without=["standardise"])
+
+
+def effort(usages: Sequence[Usage]) -> int:
+    """Roughly proportional to encoding time, so that the time left holds as texts get shorter."""
+    return sum(min(len(usage.text), _LONGEST_COUNTED_TEXT) for usage in usages)
+
+
+def fill(
+    store: VectorStore, encoder: Encoder, usages: Sequence[Usage], advance: Callable[[float], None]
+) -> None:
+    """Texts of like length go together, across all words, so that batches waste little."""
+    pending = sorted(store.missing(usages), key=lambda usage: -len(usage.text))
+    for start in range(0, len(pending), _USAGES_A_COMMIT):
+        if chunk := store.missing(pending[start : start + _USAGES_A_COMMIT]):  # another run's work
+            store.add(chunk, encoded(encoder, chunk))
+            advance(effort(chunk))
+
+
+class Vectors:
+    """The rows of a set of usages, standardised over that set if asked."""
+
+    def __init__(self, store: VectorStore, usages: Sequence[Usage], standardise: bool) -> None:
+        self._rows = store.read(usages)
+        self._index = {usage: row for row, usage in enumerate(usages)}
+        self._scaling = self._mean_and_deviation() if standardise else None
+
+    def _mean_and_deviation(self) -> tuple[Array, Array]:
+        mean = self._rows.mean(0, dtype=float)
+        blocks = np.array_split(self._rows, len(self._rows) // 4096 + 1)
+        deviation = np.sqrt(
+            sum(np.square(block - mean).sum(0) for block in blocks) / len(self._rows)
+        )
+        return mean, np.where(np.ptp(self._rows, axis=0) > 0, deviation, 1)
+
+    def of(self, usages: Sequence[Usage]) -> Array:
+        rows = self._rows[[self._index[usage] for usage in usages]].astype(float)
+        if self._scaling:
+            rows -= self._scaling[0]
+            rows /= self._scaling[1]
+        return rows
+
+
+def pair_vectors(store: VectorStore, pairs: Sequence[Pair], standardise: bool) -> PairVectors:
+    first, second = [pair.first for pair in pairs], [pair.second for pair in pairs]
+    vectors = Vectors(store, first + second, standardise)
+    return PairVectors(vectors.of(first), vectors.of(second), np.array([p.same for p in pairs]))

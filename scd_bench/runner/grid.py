@@ -1,0 +1,118 @@
+"""Expands a request into its rows (methods) and columns (datasets)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from scd_bench.api import Combination
+from scd_bench.data.catalogue import CardEntry, Entry, PathEntry, PluginEntry
+from scd_bench.errors import InputError, UnavailableError, unknown
+from scd_bench.registry.parts import Part
+from scd_bench.registry.registry import Registry
+from scd_bench.registry.specs import spec_name
+from scd_bench.runner.request import Request
+
+AXES = ("encoder", "metric", "aggregator")
+DEFAULT_DATASETS = "core"
+
+
+@dataclass(eq=False)
+class Row:
+    typed: dict[str, Any]
+    """What the user chose, by kind; the rest comes from the method."""
+    parts: dict[str, Part[Any]] = field(default_factory=dict)
+    problem: Exception | None = None
+
+    @property
+    def name(self) -> str:
+        return self._named(lambda component: component.spec())
+
+    @property
+    def title(self) -> str:
+        return self._named(lambda component: component.title())
+
+    def _named(self, wording: Any) -> str:
+        names = {
+            kind: wording(self.parts[kind].component) if kind in self.parts else str(choice)
+            for kind, choice in self.typed.items()
+        }
+        method, axes = names.pop("method", None), " + ".join(names.values())
+        return f"{method} [{axes}]" if method and axes else method or axes
+
+
+def rows(request: Request, registry: Registry) -> list[Row]:
+    given = {axis: _spelled_out(axis, getattr(request, axis), registry) for axis in AXES}
+    if not request.method:
+        choices = [given[axis] or registry.defaults(axis) for axis in AXES]
+        found = [_row(dict(zip(AXES, each, strict=True)), registry) for each in product(*choices)]
+    else:
+        replaced = {axis: choices for axis, choices in given.items() if choices}
+        methods = _spelled_out("method", request.method, registry)
+        found = [row for method in methods for row in _method_rows(method, replaced, registry)]
+        if replaced and not any(row.problem or "encoder" in row.parts for row in found):
+            raise InputError(f"the chosen methods have no {' or '.join(replaced)} to replace")
+    distinct: dict[str, Row] = {}
+    for row in found:
+        if distinct.setdefault(row.name, row).parts != row.parts:
+            raise InputError(f"two different objects are both called {row.name}")
+    return list(distinct.values())
+
+
+def _spelled_out(kind: str, choices: Sequence[Any], registry: Registry) -> list[Any]:
+    return [
+        x for choice in choices for x in (registry.by_kind[kind] if choice == "all" else [choice])
+    ]
+
+
+def _method_rows(method: Any, replaced: dict[str, list[Any]], registry: Registry) -> Iterator[Row]:
+    plain = _row({"method": method}, registry)
+    if "method" not in plain.parts or not isinstance(plain.parts["method"].component, Combination):
+        yield plain
+        return
+    for each in product(*replaced.values()):
+        row = _row({"method": method, **dict(zip(replaced, each, strict=True))}, registry)
+        for axis in replaced:
+            if axis in row.parts and row.parts[axis] is plain.parts.get(axis):
+                del row.typed[axis]  # it replaces nothing
+        yield row
+
+
+def _row(typed: dict[str, Any], registry: Registry) -> Row:
+    row = Row(typed)
+    try:
+        for kind, choice in typed.items():
+            row.parts[kind] = registry.part(kind, choice)
+        if "method" in typed and isinstance(method := row.parts["method"].component, Combination):
+            for axis in AXES:
+                if axis not in typed:
+                    row.parts[axis] = registry.part(axis, getattr(method, axis))
+    except UnavailableError as error:
+        row.problem = error
+    return row
+
+
+def datasets(
+    choices: Sequence[Any], registry: Registry, language: str | None = None
+) -> list[tuple[Any, Entry]]:
+    """Each dataset as it would be typed, with its entry."""
+    cards = registry.cards()
+    groups = {group for card in cards.values() for group in card.groups}
+    found: dict[Any, Entry] = {}
+    for choice in choices or [DEFAULT_DATASETS]:
+        if isinstance(choice, str) and (choice in cards or choice in groups):
+            members = [card for card in cards.values() if choice in (card.name, *card.groups)]
+            found |= {c.name: CardEntry(c) for c in sorted(members, key=lambda c: c.position)}
+        elif not isinstance(choice, str | Path) or spec_name(str(choice)) in (
+            registry.by_kind["dataset"].keys() - cards.keys()
+        ):
+            found[choice] = PluginEntry(registry.part("dataset", choice).component)
+        elif Path(choice).expanduser().exists():
+            found[str(choice)] = PathEntry(Path(choice).expanduser(), language)
+        else:
+            known = [*registry.by_kind["dataset"], *groups]
+            raise InputError(
+                f"no such file or folder, and {unknown('dataset', str(choice), known)}"
+            )
+    return list(found.items())

@@ -1,0 +1,90 @@
+"""What a run is asked to do, whether by options, a TOML file or the Python call."""
+
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt
+
+from scd_bench.data.benchmark import Selection
+from scd_bench.data.text import read_toml, validated, word_key
+from scd_bench.errors import unknown
+
+SHUFFLES = 5
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [] if value is None else [value]
+
+
+def _words(value: Any) -> Any:
+    words = value.split(",") if isinstance(value, str) else _listed(value)
+    return [word_key(str(word)) for word in words if str(word).strip()]
+
+
+Choices = Annotated[list[Any], BeforeValidator(_listed)]
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    method: Choices = []
+    encoder: Choices = []
+    metric: Choices = []
+    aggregator: Choices = []
+    dataset: Choices = []
+    plugin: Annotated[list[Path], BeforeValidator(_listed)] = []
+    gold: Path | None = None
+    words: Annotated[list[str], BeforeValidator(_words)] = []
+    language: str | None = None
+    max_usages: PositiveInt | Literal["all"] | None = None
+    seed: Annotated[int, Field(ge=0)] = 0
+    shuffles: Annotated[int, Field(ge=0, le=1000)] = SHUFFLES
+    out: Path | None = None
+    omit_gold: bool = False
+
+    def selection(self) -> Selection:
+        return Selection(self.gold, self.words, self.max_usages, self.seed)
+
+    def command(self) -> str:
+        """The command line that asks for the same work."""
+        words = ["scd-bench", "run"]
+        for key, field in Request.model_fields.items():
+            value = getattr(self, key)
+            if key not in ("out", "omit_gold") and value != field.default:
+                for item in [",".join(value)] if key == "words" else _listed(value):
+                    words += [f"--{key.replace('_', '-')}", _typed(item)]
+        return shlex.join(words)
+
+
+def _typed(choice: Any) -> str:
+    if isinstance(choice, type):
+        choice = choice()
+    return choice.spec() if hasattr(choice, "spec") else str(choice)
+
+
+def make_request(config: Path | None, options: Mapping[str, Any]) -> Request:
+    """An option that is given replaces the file's value for it."""
+    for key in options.keys() - Request.model_fields.keys():
+        raise unknown("option", key, Request.model_fields)
+    given = {key: value for key, value in options.items() if value is not None}
+    return validated(Request, dict(_read_request(config) if config else {}) | given, "bad option")
+
+
+def _read_request(path: Path) -> Request:
+    """Paths in the file are relative to it."""
+    request, here = read_toml(path, Request), path.parent
+
+    def dataset(name: Any) -> str:
+        beside = here / str(name)
+        return str(beside) if beside.exists() else str(name)
+
+    return request.model_copy(
+        update={
+            "dataset": [dataset(name) for name in request.dataset],
+            "plugin": [here / file for file in request.plugin],
+            "gold": request.gold and here / request.gold,
+            "out": request.out and here / request.out,
+        }
+    )

@@ -1,0 +1,49 @@
+"""A run from request to result files."""
+
+import tempfile
+import traceback
+
+from scd_bench.data.sources import Fetcher
+from scd_bench.errors import InputError, ScdBenchError
+from scd_bench.progress import Progress
+from scd_bench.registry.registry import Registry
+from scd_bench.results.files import write_result
+from scd_bench.results.model import Result
+from scd_bench.runner.advice import advice
+from scd_bench.runner.execute import execute
+from scd_bench.runner.plan import Cell, plan
+from scd_bench.runner.record import record
+from scd_bench.runner.request import Request
+
+
+def carry_out(request: Request, progress: Progress) -> list[Result]:
+    registry = Registry(request.plugin)
+    for line in registry.broken:
+        progress.say(f"Warning: {line}")
+    cells = plan(request, registry, Fetcher(progress))
+    for line in advice(request, cells, registry):
+        progress.say(line)
+    if request.out:
+        try:  # better to learn it now than after the encoding
+            request.out.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=request.out).close()
+        except OSError as error:
+            raise InputError(f"cannot write to {request.out}: {error.strerror}") from error
+    results: dict[Cell, Result] = {}
+    told = set()
+    for cell, scores in execute(cells, progress):
+        results[cell] = result = record(cell, scores, registry.cards())
+        if request.out:
+            stored = result.model_copy(update={"gold": None}) if request.omit_gold else result
+            write_result(stored, request.out)
+        if (
+            cell.problem
+            and not isinstance(cell.problem, ScdBenchError)
+            and result.reason not in told
+        ):
+            told.add(result.reason)
+            where = traceback.extract_tb(cell.problem.__traceback__)[-1]
+            progress.say(
+                f"{result.method}: {result.reason} ({where.filename}, line {where.lineno})"
+            )
+    return [results[cell] for cell in cells]

@@ -1,0 +1,1 @@
+"""Evaluation of word scores against gold."""

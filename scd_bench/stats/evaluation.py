@@ -1,0 +1,59 @@
+"""Fills in everything about a result that compares its scores with gold."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from scd_bench.data.gold import Gold
+from scd_bench.results.model import BinaryChange, Result
+from scd_bench.stats.correlation import interval, spearman
+
+ABOVE_THE_MEAN = "changed if the score is above the mean of the dataset's scores"
+
+
+def evaluated(
+    result: Result,
+    gold: Gold | None,
+    shuffled: Sequence[Mapping[str, float]] = (),
+    labels: Mapping[str, bool] | None = None,
+) -> Result:
+    """`shuffled` are scores with the periods permuted; `labels` are a program's own decisions."""
+    if gold is None:
+        return result
+    words = sorted(result.scores)
+    truth = np.array([gold.graded[word] for word in words])
+    scores = np.array([result.scores[word] for word in words])
+    controls = [spearman([control[word] for word in words], truth) for control in shuffled]
+    defined = [value for value in controls if value is not None]
+    correlation = spearman(scores, truth)
+    undefined = "Spearman is undefined: the scores or the gold are the same for every word"
+    return result.model_copy(
+        update={
+            "gold": dict(zip(words, truth.tolist(), strict=True)),
+            "spearman": correlation,
+            "reason": undefined if correlation is None else None,
+            "interval": interval(scores, truth),
+            "shuffled_spearman": float(np.mean(defined)) if defined else None,
+            "binary": binary_change(result.scores, gold.binary, labels) if gold.binary else None,
+        }
+    )
+
+
+def binary_change(
+    scores: Mapping[str, float], gold: Mapping[str, bool], labels: Mapping[str, bool] | None
+) -> BinaryChange:
+    values = np.array(list(scores.values()))
+    truth = np.array([gold[word] for word in scores])
+    if labels:
+        predicted = np.array([labels[word] for word in scores])
+    else:  # the mean of equal numbers can round to below them
+        predicted = values > max(values.mean(), values.min())
+    flagged = int(predicted.sum() + truth.sum())
+    _, group = np.unique(values, return_inverse=True)
+    gains = np.cumsum(np.bincount(group, np.where(truth, -1, 1)))
+    return BinaryChange(
+        rule="the program's own labels" if labels else ABOVE_THE_MEAN,
+        accuracy=(predicted == truth).mean(),
+        f1=2 * (predicted & truth).sum() / flagged if flagged else 0,
+        oracle_accuracy=(truth.sum() + max(0, gains.max())) / len(truth),
+    )
