@@ -9,6 +9,7 @@ from scd_bench.reports.board import Board
 from scd_bench.reports.formats import render
 from scd_bench.reports.records import flat_records
 from scd_bench.results.files import read_results
+from scd_bench.results.gold import restore_gold
 from scd_bench.results.model import Result
 from scd_bench.runner.request import make_request
 from scd_bench.runner.run import carry_out
@@ -63,4 +64,6 @@ def run(
 
 def load(*places: str | PathLike[str]) -> Results:
     """The results stored in these folders or files."""
-    return Results(read_results(map(Path, places)))
+    results = read_results(map(Path, places))
+    restore_gold(results)
+    return Results(results)

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
 from scd_bench.api import hookimpl
+from scd_bench.data.cards import Card, read_card
 from scd_bench.data.text import read_text
 
 DIRECTORY = Path(next(iter(import_module("scd_bench_datasets").__path__)))
@@ -14,6 +16,11 @@ DIRECTORY = Path(next(iter(import_module("scd_bench_datasets").__path__)))
 @hookimpl
 def scd_datasets() -> list[Path]:
     return sorted(DIRECTORY.glob("*.toml"))
+
+
+@cache
+def shipped_cards() -> dict[str, Card]:
+    return {card.name: card for card in map(read_card, scd_datasets())}
 
 
 def citations(directory: Path, keys: Iterable[str]) -> list[str]:

@@ -8,6 +8,9 @@ from pydantic import BaseModel, ConfigDict
 
 from scd_bench.data.text import read_toml
 
+CORE = "core"
+"""The group of datasets that a run uses by default."""
+
 
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)

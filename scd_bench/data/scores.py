@@ -36,6 +36,9 @@ class ScoreFile:
     def position(self, *headings: str) -> int | None:
         return find_columns(self.header, {"column": headings}).get("column")
 
+    def names_its_score(self) -> bool:
+        return self.position(*_SCORE_HEADINGS) is not None
+
     def scores(self, column: int | None = None) -> dict[str, float]:
         """Each word's number in a column; by default the only one, or the one headed as a score."""
         if column is None:

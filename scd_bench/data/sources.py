@@ -24,13 +24,17 @@ def _roots() -> list[Path]:
     return [*([Path(named).expanduser()] if named else []), _downloads_folder()]
 
 
+def copies(source: Source) -> list[Path]:
+    """Where a copy may be, in the order of search."""
+    return [source.bundled] if source.bundled else [root / source.folder for root in _roots()]
+
+
 def on_disk(source: Source, needed: Sequence[str]) -> Path | None:
     """The first copy of the source in which every needed pattern matches a file."""
-    folders = [source.bundled] if source.bundled else [root / source.folder for root in _roots()]
-    return next((folder for folder in folders if not _lacking(folder, needed)), None)
+    return next((folder for folder in copies(source) if not lacking(folder, needed)), None)
 
 
-def _lacking(folder: Path, needed: Sequence[str]) -> list[str]:
+def lacking(folder: Path, needed: Sequence[str]) -> list[str]:
     return [pattern for pattern in needed if not any(folder.glob(pattern))]
 
 
@@ -60,7 +64,7 @@ class Fetcher:
                 return self._install(source, needed)
             except UnavailableError as error:
                 self._failures[source.folder] = str(error)
-        absent = min((_lacking(root / source.folder, needed) for root in _roots()), key=len)
+        absent = min((lacking(folder, needed) for folder in copies(source)), key=len)
         names = " and ".join(item.name for item in source.downloads) or "its folder"
         raise UnavailableError(
             f"{source.folder}/{absent[0]} is not on this machine, and "
@@ -87,9 +91,7 @@ class Fetcher:
             staged.mkdir()
             for item in source.downloads:
                 self._stage(source, item, staged)
-            faults = problems(source, staged) + [
-                f"{p} is missing" for p in _lacking(staged, needed)
-            ]
+            faults = problems(source, staged) + [f"{p} is missing" for p in lacking(staged, needed)]
             if faults:
                 raise UnavailableError(f"its archive is not the expected one: {'; '.join(faults)}")
             if target.exists():  # a partial copy put there by hand: add to it

@@ -26,7 +26,7 @@ def encoded(encoder: Encoder, usages: Sequence[Usage]) -> Array:
             f"{encoder.name} returned shape {vectors.shape} for {len(usages)} usages, "
             "not one row for each"
         )
-    if bad := {usages[row].word for row in np.flatnonzero(~np.isfinite(vectors).all(1))}:
+    if bad := {usages[int(row)].word for row in np.flatnonzero(~np.isfinite(vectors).all(1))}:
         raise ScdBenchError(f"{encoder.name} returned NaN or infinity for: {some(sorted(bad))}")
     return vectors
 

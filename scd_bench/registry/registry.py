@@ -10,6 +10,7 @@ from typing import Any
 from scd_bench.api import Component
 from scd_bench.data.cards import Card, read_card
 from scd_bench.errors import InputError, ScdBenchError, UnavailableError, describe, unknown
+from scd_bench.progress import Progress
 from scd_bench.registry.code import code_key
 from scd_bench.registry.loading import KINDS, Plugin, discover
 from scd_bench.registry.parts import Part
@@ -50,6 +51,10 @@ class Registry:
                 f"and {offer.plugin.package}; rename or remove one"
             )
         self.by_kind[kind][name] = offer
+
+    def warn(self, progress: Progress) -> None:
+        for line in self.broken:
+            progress.say(f"Warning: {line}")
 
     def defaults(self, kind: str) -> list[str]:
         return [

@@ -85,3 +85,8 @@ class Result(BaseModel):
     def label(self) -> str:
         """The row that it belongs to."""
         return f"{self.method} (seed {self.seed})" if self.seed else self.method
+
+    def ranking(self) -> list[tuple[int, str, float]]:
+        """Rank, word and score, the most changed word first."""
+        words = sorted(self.scores, key=lambda word: -self.scores[word])
+        return [(rank, word, self.scores[word]) for rank, word in enumerate(words, start=1)]

@@ -33,7 +33,7 @@ def evaluated(
             "spearman": correlation,
             "reason": undefined if correlation is None else None,
             "interval": interval(scores, truth),
-            "shuffled_spearman": float(np.mean(defined)) if defined else None,
+            "shuffled_spearman": round(float(np.mean(defined)), 12) if defined else None,
             "binary": binary_change(result.scores, gold.binary, labels) if gold.binary else None,
         }
     )

@@ -16,6 +16,13 @@ def entries(store: str) -> list[Path]:
     return [path for path in (cache_folder() / store).glob("*") if ours.fullmatch(path.name)]
 
 
+def sizes() -> dict[str, tuple[int, int]]:
+    """How many files and bytes each store has, and the downloaded data."""
+    files = {store: entries(store) for store in SUFFIXES}
+    files["data"] = [path for path in (cache_folder() / "data").rglob("*") if path.is_file()]
+    return {name: (len(each), sum(p.stat().st_size for p in each)) for name, each in files.items()}
+
+
 def prune(unused_days: float) -> tuple[int, int]:
     """Removes what no run has used for that long, and returns how many files and bytes."""
     limit = time.time() - unused_days * _SECONDS_A_DAY

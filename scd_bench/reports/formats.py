@@ -1,0 +1,68 @@
+"""Chooses the writer for a format."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from scd_bench.errors import unknown
+from scd_bench.reports import records, tables
+from scd_bench.reports.board import Board
+from scd_bench.reports.latex import latex
+from scd_bench.reports.markdown import markdown
+from scd_bench.reports.sheet import Sheet
+from scd_bench.reports.terminal import terminal
+
+FORMATS = ("table", "json", "csv", "markdown", "latex", "html", "bibtex")
+
+
+def render(
+    board: Board, format: str, details: bool = False, width: int = 80, colour: bool = False
+) -> str:
+    if format == "json":
+        return records.json_text(records.cell_records(board))
+    if format == "csv":
+        return records.csv_text(records.flat_records(board, words=not board.rated))
+    if format == "bibtex":
+        return _bibtex(board)
+    if format == "html":
+        from scd_bench.reports.html import leaderboard_page
+
+        return leaderboard_page(board)
+    return render_report(tables.sheets(board, details), [], format, width, colour)
+
+
+def render_report(
+    sheets: Sequence[Sheet],
+    found: Sequence[Mapping[str, Any]],
+    format: str,
+    width: int = 80,
+    colour: bool = False,
+) -> str:
+    """The sheets for a reader, or the records for a program."""
+    if format == "json":
+        return records.json_text(found)
+    if format == "csv":
+        return records.csv_text(found)
+    if format == "table":
+        return terminal(sheets, width, colour)
+    if format == "markdown":
+        return markdown(sheets)
+    if format == "latex":
+        return latex(sheets)
+    if format == "html":
+        from scd_bench.reports.html import page
+
+        return page(sheets)
+    raise unknown("format", format, set(FORMATS) - {format})
+
+
+def _bibtex(board: Board) -> str:
+    """What the shown figures rest on, each key once."""
+    cited = [
+        citation
+        for result, _ in board.cells
+        if result.status == "done"
+        for citation in result.citations + result.data.citations
+    ] + [figure.citation for figure in board.published]
+    entries = [e for text in dict.fromkeys(cited) for e in re.split(r"\n+(?=@)", text.strip()) if e]
+    return "\n\n".join({e.partition("{")[2].partition(",")[0]: e for e in entries}.values())

@@ -1,0 +1,40 @@
+"""Sheets as one self-contained page."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from jinja2 import Environment, PackageLoader
+
+from scd_bench.reports import tables
+from scd_bench.reports.board import Board
+from scd_bench.reports.sheet import Sheet
+
+_DETAILS = {"dataset", "spearman", "interval", "shuffled_spearman", "signature", "command"}
+
+
+def leaderboard_page(board: Board) -> str:
+    overview = [tables.overview(board)] if board.rated else []
+    cells = {
+        id(result): result.model_dump(include=_DETAILS | {"scores", "gold"})
+        | {"title": board.titles[result.label], "column": board.columns.index(column)}
+        for result, column in board.cells
+        if result.spearman is not None
+    }
+    return page(overview + tables.rankings(board), cells)
+
+
+def page(sheets: Sequence[Sheet], cells: dict[int, dict[str, Any]] | None = None) -> str:
+    """`cells` holds what the plots need, by the `id` of the result that a table cell shows."""
+    environment = Environment(
+        loader=PackageLoader("scd_bench.reports"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    numbers = {key: number for number, key in enumerate(cells or {})}
+    return environment.get_template("page.html").render(
+        sheets=sheets,
+        cells=list((cells or {}).values()),
+        number_of=lambda result: numbers.get(id(result)),
+    )

@@ -1,0 +1,82 @@
+"""Sheets as LaTeX tables, which need only the booktabs package."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from scd_bench.reports.sheet import Cell, Sheet, one_line
+
+_ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {character: f"{{{character}}}" for character in '[]*`"'}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+    }
+)
+_LONGEST_UNWRAPPED_NAME = 28
+_MOST_LINES_A_FLOAT = 44
+
+
+def latex(sheets: Sequence[Sheet]) -> str:
+    return "\n\n".join("\n".join(table) for sheet in sheets for table in _tables(sheet))
+
+
+def _tables(sheet: Sheet) -> Iterator[list[str]]:
+    """A float cannot break across pages, so a long sheet becomes several."""
+    names = [row[0].text for section in sheet.sections for row in section]
+    wrap = max(map(len, names), default=0) > _LONGEST_UNWRAPPED_NAME
+    columns = (r"p{0.34\linewidth}" if wrap else "l") + "".join(
+        "l" if at < sheet.text_columns else "r" for at in range(1, len(sheet.headings))
+    )
+    pages: list[list[str]] = [[]]
+    for section in sheet.sections:
+        for at, row in enumerate(section):
+            if sum(line.count(r"\\") + wrap / 2 for line in pages[-1]) > _MOST_LINES_A_FLOAT:
+                pages.append([])
+            pages[-1] += [r"\midrule"] * (at == 0 or not pages[-1]) + [_row(row, wrap)]
+    for body in pages:
+        yield [
+            r"% Needs \usepackage{booktabs}.",
+            r"\begin{table*}",
+            r"\centering\footnotesize\setlength{\tabcolsep}{5pt}",
+            rf"\begin{{tabular}}{{{columns}}}",
+            r"\toprule",
+            _row(sheet.headings, wrap),
+            *body,
+            r"\bottomrule",
+            r"\end{tabular}",
+            rf"\caption{{{_escaped(sheet.caption)}.}}",
+            *(_notes(sheet) if body is pages[-1] else []),
+            r"\end{table*}",
+        ]
+
+
+def _notes(sheet: Sheet) -> list[str]:
+    notes = [rf"\textsuperscript{{{mark}}}{_escaped(note)}" for note, mark in sheet.notes.items()]
+    text = [*map(_escaped, sheet.legend), *notes]
+    block = [r"\parbox{\linewidth}{\scriptsize\raggedright", *text, "}"] if text else []
+    return block + [f"% {one_line(line)}" for line in sheet.lines]
+
+
+def _row(row: Sequence[Cell], wrap: bool) -> str:
+    return r"\raggedright " * wrap + " & ".join(_cell(c, at) for at, c in enumerate(row)) + r" \\"
+
+
+def _cell(cell: Cell, position: int) -> str:
+    text = rf"\textbf{{{_escaped(cell.text)}}}" if cell.bold else _escaped(cell.text)
+    if marks := "*" * cell.tied + ",".join(cell.marks):
+        raised = rf"\textsuperscript{{{marks}}}"
+        text += rf"\rlap{{{raised}}}" if position else raised
+    if cell.control:
+        control = rf"\scriptsize({_escaped(cell.control)})"
+        return rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{text}\\{control}\end{{tabular}}"
+    return text
+
+
+def _escaped(text: str) -> str:
+    escaped = re.sub("-(?=-)", "-{}", one_line(text).translate(_ESCAPES))
+    return re.sub(r"^-(?=\.?\d)", "$-$", escaped)

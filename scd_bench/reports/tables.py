@@ -1,0 +1,163 @@
+"""A leaderboard as sheets: the overview, each dataset in detail, and words ranked without gold."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from scd_bench.reports import footnotes
+from scd_bench.reports.board import Board, Column, complete_mean
+from scd_bench.reports.published import Published
+from scd_bench.reports.sheet import Cell, Sheet, figure, plain_sheet
+from scd_bench.results.model import Result
+from scd_bench.stats.significance import LEVEL
+
+_SHUFFLED = "with the period labels shuffled; what survives that is not change"
+
+
+def sheets(board: Board, details: bool = False) -> list[Sheet]:
+    if details or len(board.rated) == 1:
+        rated = [_in_detail(board, column, details) for column in board.rated]
+    else:
+        rated = [overview(board)] if board.rated else []
+    return rated + rankings(board)
+
+
+def overview(board: Board) -> Sheet:
+    sheet, columns = Sheet("Spearman's correlation with gold"), board.rated
+    with_mean = len(board.averaged) > 1
+    sheet.headings = [
+        Cell("Method"),
+        *(Cell(c.data.short, sheet.marks(*footnotes.column_notes(c, columns))) for c in columns),
+        *[Cell("Mean")] * with_mean,
+    ]
+    means = {row: board.mean(row) for row in board.rows()}
+    top = max((mean for mean in means.values() if mean is not None), default=None)
+    ours = [
+        [
+            _name(sheet, board, row, columns),
+            *(_score(sheet, column, row) for column in columns),
+            *[Cell(figure(mean), bold=mean == top, value=mean)] * with_mean,
+        ]
+        for row, mean in means.items()
+    ]
+    theirs = []
+    for name, figures in _published_rows(sheet, board.published, columns):
+        mean = complete_mean([figures[columns.index(column)].value for column in board.averaged])
+        theirs.append([name, *figures, *[Cell(figure(mean), value=mean)] * with_mean])
+    sheet.sections = [section for section in (ours, theirs) if section]
+    if any(cell.control for row in ours for cell in row):
+        sheet.legend.append(f"In parentheses: the same {_SHUFFLED}.")
+    sheet.legend += _tests(board, columns) + footnotes.protocols(columns)
+    if with_mean and board.averaged != columns:
+        names = ", ".join(column.data.short for column in board.averaged)
+        sheet.legend.append(f"Mean: of {names}, for the rows that have them all.")
+    return sheet
+
+
+def _name(sheet: Sheet, board: Board, row: str, columns: Sequence[Column]) -> Cell:
+    note = footnotes.training_note(column.cells[row] for column in columns if row in column.cells)
+    return Cell(board.titles[row], sheet.marks(note))
+
+
+def _score(sheet: Sheet, column: Column, row: str) -> Cell:
+    result = column.cells.get(row)
+    if result is None:
+        return Cell()
+    return Cell(
+        figure(result.spearman) or ("n/a" if result.status == "done" else result.status),
+        sheet.marks(*footnotes.cell_notes(result, column.data)),
+        bold=len(column.figures) > 1 and result.spearman == column.figures[str(column.best)],
+        tied=column.p_values.get(row, 0) >= LEVEL,
+        control=figure(result.shuffled_spearman, 2),
+        value=result.spearman,
+        result=result,
+    )
+
+
+def _published_rows(
+    sheet: Sheet, published: Sequence[Published], columns: Sequence[Column]
+) -> list[tuple[Cell, list[Cell]]]:
+    rows: dict[tuple[str, str], tuple[Cell, list[Cell]]] = {}
+    for item in published:
+        for at, column in enumerate(columns):
+            if column.shows(item):
+                name = Cell(f"{item.method} (published)", sheet.marks(f"From {item.source}."))
+                row = rows.setdefault((item.method, item.source), (name, [Cell()] * len(columns)))
+                marks = sheet.marks(*footnotes.published_notes(item, column.data))
+                row[1][at] = Cell(figure(item.spearman), marks, value=item.spearman)
+    return list(rows.values())
+
+
+def _tests(board: Board, columns: Sequence[Column]) -> list[str]:
+    legend = []
+    if any(column.p_values for column in columns):
+        reference = board.titles[board.baseline] if board.baseline else "the best row"
+        legend.append(
+            f"*: cannot be told from {reference} (paired permutation test, "
+            f"Holm-corrected p of {figure(LEVEL, 2)} or more)."
+        )
+    if untested := [c.data.short for c in columns if len(c.figures) > 1 and not c.p_values]:
+        why = "the baseline's result or the gold" if board.baseline else "the gold"
+        legend.append(f"No paired tests for {', '.join(untested)}: {why} is not at hand.")
+    return legend
+
+
+def _in_detail(board: Board, column: Column, provenance: bool) -> Sheet:
+    data = column.data
+    sheet = Sheet(f"{data.name}, {data.words} words" if data.words else data.name)
+    results = {row: column.cells[row] for row in board.titles if row in column.cells}
+    order = sorted(results, key=lambda row: -column.figures.get(row, -2))
+    extras = {row: _statistics(results[row], column.p_values.get(row)) for row in order}
+    shown = [key for key in extras[order[0]] if any(extra[key] for extra in extras.values())]
+    marks = sheet.marks(*footnotes.column_notes(column, board.columns))
+    sheet.headings = [Cell("Method"), Cell("Spearman", marks), *map(Cell, shown)]
+    ours = [
+        [
+            _name(sheet, board, row, [column]),
+            replace(_score(sheet, column, row), control=""),
+            *(Cell(extras[row][key]) for key in shown),
+        ]
+        for row in order
+    ]
+    theirs = [
+        [name, *figures, *[Cell()] * len(shown)]
+        for name, figures in _published_rows(sheet, board.published, [column])
+    ]
+    sheet.sections = [section for section in (ours, theirs) if section]
+    if "Shuffled" in shown:
+        sheet.legend.append(f"Shuffled: Spearman {_SHUFFLED}.")
+    sheet.legend += _tests(board, [column])
+    if rules := dict.fromkeys(result.binary.rule for result in results.values() if result.binary):
+        sheet.legend.append(
+            f"Acc., F1: binary change ({'; or '.join(rules)}). "
+            "Oracle: accuracy at the threshold that suits gold best."
+        )
+    sheet.legend += footnotes.protocols([column])
+    if provenance:
+        cited = (results[row] for row in order)
+        sheet.lines = [line for r in cited for line in (r.signature, r.command) if line]
+    return sheet
+
+
+def _statistics(result: Result, p_value: float | None) -> dict[str, str]:
+    binary = result.binary
+    return {
+        "95% interval": " to ".join(figure(end, 2) for end in result.interval or ()),
+        "Shuffled": figure(result.shuffled_spearman),
+        "p": "<.001" if p_value and p_value < 0.001 else figure(p_value),
+        "Acc.": figure(binary.accuracy if binary else None, 2),
+        "F1": figure(binary.f1 if binary else None, 2),
+        "Oracle": figure(binary.oracle_accuracy if binary else None, 2),
+    }
+
+
+def rankings(board: Board) -> list[Sheet]:
+    found = []
+    for result, column in board.cells:
+        if column not in board.rated:
+            rows = [[word, str(rank), f"{score:.4g}"] for rank, word, score in result.ranking()]
+            caption = f"{result.dataset}: {board.titles[result.label]}, most changed first"
+            sheet = plain_sheet(caption, ["Word", "Rank", "Score"], rows)
+            failure = [f"{result.status}: {result.reason}"] if result.reason else []
+            sheet.legend = failure + footnotes.column_notes(column, board.columns)
+            found.append(sheet)
+    return found
