@@ -1,0 +1,1 @@
+"""Tools for those who write plugins: a scaffold and a conformance suite."""

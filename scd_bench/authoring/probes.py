@@ -1,0 +1,63 @@
+"""Small made-up inputs on which any sound component's behaviour is known."""
+
+from itertools import product
+
+import numpy as np
+
+from scd_bench.api import Array, PairVectors, Task, Usage, Word
+
+WIDTH = 12
+_OLD_SENSE = [
+    "The farmer fed the {} with hay and led it back to the stable.",
+    "A young {} grazed in the meadow beside the river.",
+    "They sold the old {} at the village market, together with two goats.",
+    "The {} kicked the gate and ran across the field.",
+]
+_NEW_SENSE = [
+    "Install the latest {} on your laptop and restart the server.",
+    "This {} encrypts your password before it is uploaded.",
+    "Our developers released a faster {} for the mobile browser, with fewer bugs.",
+    "The {} crashed while compiling the database.",
+]
+CHANGED = ("blicket", "dax", "toma", "zorb", "florp", "gazzer")
+STABLE = ("wug", "fep", "modi", "kiki", "snarp", "tupper")
+
+
+def _usage(word: str, period: int, frame: str) -> Usage:
+    start = frame.index("{}")
+    return Usage(word, period, frame.format(word), start, start + len(word))
+
+
+def task() -> Task:
+    """Half of the words gain a new sense, and with it become more frequent."""
+    words = {}
+    for word in sorted(CHANGED + STABLE):
+        old = tuple(_usage(word, 1, f"{frame} So it was.") for frame in _OLD_SENSE * 2)
+        frames = _NEW_SENSE * 4 if word in CHANGED else _OLD_SENSE * 2
+        new = tuple(_usage(word, 2, f"{frame} So it is.") for frame in frames)
+        words[word] = Word(old, new, (len(old), len(new)))
+    return Task("en", words, (10_000, 10_000), seed=0)
+
+
+def usages() -> list[Usage]:
+    frames = [
+        *_OLD_SENSE,
+        *_NEW_SENSE,
+        "{}",
+        "Ein größeres {} für 中文.",
+        "And then " * 90 + "a {}.",
+    ]
+    pairs = product(("horse", "program"), frames)
+    return [_usage(word, 1 + at % 2, frame) for at, (word, frame) in enumerate(pairs)]
+
+
+def sense(number: int, count: int, seed: int) -> Array:
+    """Positive rows near one of two well separated centres."""
+    centre = np.where(np.arange(WIDTH) % 2 == number, 3.0, 1.0)
+    return np.abs(centre + 0.2 * np.random.default_rng(seed).normal(size=(count, WIDTH)))
+
+
+def pairs(seed: int) -> PairVectors:
+    first = np.concatenate([sense(0, 40, seed), sense(1, 40, seed + 1)])
+    second = np.concatenate([sense(n % 2, 20, seed + 2 + n) for n in range(4)])
+    return PairVectors(first, second, np.repeat([True, False, False, True], 20))
