@@ -31,7 +31,7 @@ def execute(cells: Sequence[Cell], progress: Progress) -> Iterator[Outcome]:
             yield cell, stored
         else:
             encoder = cell.row.parts.get("encoder")
-            by_encoder[encoder and raw_key(encoder)].append(cell)
+            by_encoder[raw_key(encoder) if encoder else None].append(cell)
     for key, group in by_encoder.items():
         if key is None:
             yield from _score_each(group, _score_method, progress)

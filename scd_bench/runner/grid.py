@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from scd_bench.api import Combination
+from scd_bench.data.cards import CORE
 from scd_bench.data.catalogue import CardEntry, Entry, PathEntry, PluginEntry
 from scd_bench.errors import InputError, UnavailableError, unknown
 from scd_bench.registry.parts import Part
@@ -15,7 +16,6 @@ from scd_bench.registry.specs import spec_name
 from scd_bench.runner.request import Request
 
 AXES = ("encoder", "metric", "aggregator")
-DEFAULT_DATASETS = "core"
 
 
 @dataclass(eq=False)
@@ -100,7 +100,7 @@ def datasets(
     cards = registry.cards()
     groups = {group for card in cards.values() for group in card.groups}
     found: dict[Any, Entry] = {}
-    for choice in choices or [DEFAULT_DATASETS]:
+    for choice in choices or [CORE]:
         if isinstance(choice, str) and (choice in cards or choice in groups):
             members = [card for card in cards.values() if choice in (card.name, *card.groups)]
             found |= {c.name: CardEntry(c) for c in sorted(members, key=lambda c: c.position)}

@@ -18,8 +18,7 @@ from scd_bench.runner.request import Request
 
 def carry_out(request: Request, progress: Progress) -> list[Result]:
     registry = Registry(request.plugin)
-    for line in registry.broken:
-        progress.say(f"Warning: {line}")
+    registry.warn(progress)
     cells = plan(request, registry, Fetcher(progress))
     for line in advice(request, cells, registry):
         progress.say(line)

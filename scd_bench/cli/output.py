@@ -1,0 +1,69 @@
+"""The options that several commands share, and printing to stdout."""
+
+import os
+import shutil
+import sys
+from collections.abc import Mapping, Sequence
+from enum import StrEnum, auto
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+if TYPE_CHECKING:
+    from scd_bench.reports.board import Board
+    from scd_bench.reports.sheet import Sheet
+
+RESULTS = Path("results")
+
+
+class Format(StrEnum):
+    table = auto()
+    json = auto()
+    csv = auto()
+    markdown = auto()
+    latex = auto()
+    html = auto()
+    bibtex = auto()
+
+
+FormatOption = Annotated[
+    Format, Option(metavar="F", case_sensitive=False, help=f"One of {', '.join(Format)}.")
+]
+Plugins = Annotated[
+    list[Path] | None, Option(metavar="FILE.py", help="Load a plugin from a single file.")
+]
+Gold = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="word<TAB>score, higher for more change; these words are scored."),
+]
+Baseline = Annotated[
+    str | None, Option(metavar="ROW", help="Test each row against this one, not against the best.")
+]
+Details = Annotated[
+    bool, Option("--details", help="A table a dataset, with intervals, tests and signatures.")
+]
+
+
+def several(metavar: str, help: str) -> Any:
+    return Option(metavar=metavar, help=f"{help} May be repeated.")
+
+
+def print_board(board: "Board", format: Format, details: bool = False) -> None:
+    from scd_bench.reports.formats import render
+
+    print(render(board, format, details, *_screen()))
+
+
+def print_report(
+    sheets: Sequence["Sheet"], records: Sequence[Mapping[str, Any]], format: Format
+) -> None:
+    from scd_bench.reports.formats import render_report
+
+    print(render_report(sheets, records, format, *_screen()))
+
+
+def _screen() -> tuple[int, bool]:
+    """Its width, and whether it takes colour."""
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    return max(40, shutil.get_terminal_size().columns), colour

@@ -1,0 +1,101 @@
+"""`leaderboard`, `score` and `compare`: the commands that need no model."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from scd_bench.cli import output
+from scd_bench.cli.output import several
+from scd_bench.errors import InputError, ScdBenchError, unknown
+
+
+def leaderboard(
+    folders: Annotated[
+        list[Path] | None,
+        Argument(metavar="[DIR]...", help="Folders of results (leaderboards and results)."),
+    ] = None,
+    dataset: Annotated[list[str] | None, several("NAME", "Only this dataset or group.")] = None,
+    baseline: output.Baseline = None,
+    format: output.FormatOption = output.Format.table,
+    details: output.Details = False,
+) -> None:
+    """Print stored results as one table, with any published figures beside them."""
+    from scd_bench.reports.board import Board
+    from scd_bench.reports.published import read_published
+    from scd_bench.results.files import read_results
+    from scd_bench.results.gold import restore_gold
+
+    usual = [folder for folder in (Path("leaderboards"), output.RESULTS) if folder.is_dir()]
+    places = folders or usual or [output.RESULTS]
+    results = read_results(places)
+    if not results:
+        raise ScdBenchError(f"there are no result files in {', '.join(map(str, places))}")
+    if dataset:
+        known = {name for result in results for name in (result.dataset, *result.data.groups)}
+        for name in set(dataset) - known:
+            raise unknown("dataset among the results", name, known)
+        results = [r for r in results if {r.dataset, *r.data.groups} & set(dataset)]
+    else:
+        results = [result for result in results if not result.data.demonstration] or results
+    restore_gold(results)
+    output.print_board(Board(results, read_published(places), baseline), format, details)
+
+
+def score(
+    answers: Annotated[
+        Path,
+        Argument(help="A word<TAB>score file, RuShiftEval's file, or SemEval's folder or zip."),
+    ],
+    dataset: Annotated[list[str], several("NAME|PATH", "The dataset or group answered.")],
+    name: Annotated[
+        str | None, Option(metavar="TEXT", help="The row's name (the answers' file name).")
+    ] = None,
+    gold: output.Gold = None,
+    out: Annotated[Path, Option(metavar="DIR", help="Where result files go.")] = output.RESULTS,
+    plugin: output.Plugins = None,
+    format: output.FormatOption = output.Format.table,
+    details: output.Details = False,
+) -> None:
+    """Evaluate another program's answers, and store them as results."""
+    from scd_bench.progress import Progress
+    from scd_bench.registry.registry import Registry
+    from scd_bench.reports.board import Board
+    from scd_bench.results.files import write_result
+    from scd_bench.runner.answers import score_answers
+
+    results = score_answers(answers, dataset, name, gold, Registry(plugin or []), Progress())
+    for result in results:
+        write_result(result, out)
+    output.print_board(Board(results), format, details)
+
+
+def compare(
+    old: Annotated[Path, Argument(metavar="OLD", help="The folder of results to hold to.")],
+    new: Annotated[Path, Argument(metavar="NEW", help="The folder of results to check.")],
+    tolerance: Annotated[float, Option(metavar="T", help="How far Spearman may fall.")] = 0.01,
+    summary: Annotated[
+        Path | None, Option(metavar="FILE", help="Append the report to this Markdown file.")
+    ] = None,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML here.")] = None,
+    format: output.FormatOption = output.Format.table,
+) -> None:
+    """Exit with 1 if a score fell or a result is missing."""
+    from scd_bench.reports import changes
+    from scd_bench.reports.markdown import markdown
+    from scd_bench.results.comparison import compare_folders
+    from scd_bench.store.files import write_atomically
+
+    if not 0 <= tolerance <= 2:
+        raise InputError("--tolerance must lie between 0 and 2")
+    found = compare_folders(old, new, tolerance)
+    sheets = changes.sheets(found, tolerance)
+    if summary:
+        summary.parent.mkdir(parents=True, exist_ok=True)
+        with summary.open("a", encoding="utf-8") as file:
+            file.write(f"\n{markdown(sheets)}\n")
+    if junit:
+        write_atomically(junit, changes.junit(found))
+    output.print_report(sheets, changes.records(found), format)
+    if any(change.fails for change in found):
+        raise Exit(1)
