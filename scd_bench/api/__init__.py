@@ -9,13 +9,26 @@ from scd_bench.api.components import (
     LearnedMetric,
     Method,
     Metric,
+    Recipe,
 )
 from scd_bench.api.hooks import hookimpl
-from scd_bench.api.types import Array, PairVectors, Task, Usage, Word
+from scd_bench.api.types import (
+    ENCODER_CARD,
+    Array,
+    Pair,
+    PairVectors,
+    Task,
+    TrainingJob,
+    Usage,
+    Word,
+)
 from scd_bench.errors import InputError, NotApplicableError, UnavailableError
+from scd_bench.stats.decisions import best_threshold
+from scd_bench.store.files import write_atomically
 from scd_bench.store.memo import files_digest, remember
 
 __all__ = [
+    "ENCODER_CARD",
     "Aggregator",
     "Array",
     "Combination",
@@ -27,12 +40,17 @@ __all__ = [
     "Method",
     "Metric",
     "NotApplicableError",
+    "Pair",
     "PairVectors",
+    "Recipe",
     "Task",
+    "TrainingJob",
     "UnavailableError",
     "Usage",
     "Word",
+    "best_threshold",
     "files_digest",
     "hookimpl",
     "remember",
+    "write_atomically",
 ]

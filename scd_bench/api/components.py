@@ -7,7 +7,7 @@ from typing import Any, ClassVar, dataclass_transform
 
 from numpy.typing import ArrayLike
 
-from scd_bench.api.types import Array, PairVectors, Task, Usage
+from scd_bench.api.types import Array, PairVectors, Task, TrainingJob, Usage
 
 _BLOCK_ENTRIES = 4_000_000
 
@@ -64,6 +64,10 @@ class Component:
     def title(self) -> str:
         """A name for tables, where `spec` may be too long."""
         return self.spec()
+
+    def learned_from(self) -> Sequence[str]:
+        """`trained_on`; override it where that depends on the parameters."""
+        return self.trained_on
 
     def resolve(self) -> Mapping[str, str]:
         """Whatever else decides the output, such as a model's revision; it enters the identity.
@@ -157,6 +161,21 @@ class Method(Component, ABC):
     @abstractmethod
     def score(self, task: Task) -> Mapping[str, float]:
         """A score for every word of the task; higher means more change."""
+
+
+class Recipe(Component, ABC):
+    """A way to train an encoder on pairs of usages."""
+
+    kind = "recipe"
+    pairs: ClassVar[Sequence[str]]
+    """The sets to train on, where none are named."""
+    teacher: ClassVar[str | None] = None
+    max_pairs: int = 100_000
+    """From each set."""
+
+    @abstractmethod
+    def train(self, job: TrainingJob) -> None:
+        """Writes the encoder into the job's folder, its `ENCODER_CARD` last."""
 
 
 class Dataset(Component, ABC):

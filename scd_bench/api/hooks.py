@@ -5,7 +5,15 @@ from pathlib import Path
 
 import pluggy
 
-from scd_bench.api.components import Aggregator, Combination, Dataset, Encoder, Method, Metric
+from scd_bench.api.components import (
+    Aggregator,
+    Combination,
+    Dataset,
+    Encoder,
+    Method,
+    Metric,
+    Recipe,
+)
 
 PROJECT = "scd_bench"
 hookspec = pluggy.HookspecMarker(PROJECT)
@@ -29,6 +37,11 @@ def scd_aggregators() -> Iterable[type[Aggregator]]:
 
 @hookspec
 def scd_methods() -> Iterable[type[Method] | type[Combination]]:
+    raise NotImplementedError
+
+
+@hookspec
+def scd_recipes() -> Iterable[type[Recipe]]:
     raise NotImplementedError
 
 

@@ -1,13 +1,16 @@
 """The values that the harness hands to plugins. None of them holds gold."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.floating[Any]]
+ENCODER_CARD = "encoder.json"
+"""A folder with this file can be named as an encoder: the file's `encoder`, with `model=FOLDER`."""
 
 
 class Usage(NamedTuple):
@@ -44,6 +47,28 @@ class Task:
     sizes: tuple[int, int]
     """What `Word.counts` are out of: each corpus's tokens, or else each period's usages."""
     seed: int
+
+
+class Pair(NamedTuple):
+    first: Usage
+    second: Usage
+    same: float
+    """1 for the same sense, 0 for unrelated senses; graded pairs lie between."""
+
+
+@dataclass(frozen=True)
+class TrainingJob:
+    sets: Mapping[str, Sequence[Pair]]
+    folder: Path
+    """Empty, or holding what this same job left when it was stopped."""
+    seed: int
+    record: Mapping[str, Any]
+    """The data and the command; to be stored as `training` in the encoder's card."""
+    teacher: Callable[[Sequence[Usage]], Array] | None
+    """The rows of the encoder to distil, for training usages."""
+    dev_accuracy: Callable[[Callable[[Sequence[Usage]], ArrayLike]], dict[str, float]]
+    """Given a function that encodes, the accuracy on a sample of each set's dev pairs."""
+    say: Callable[[str], None]
 
 
 @dataclass(frozen=True)

@@ -68,9 +68,13 @@ class Card(_Strict):
     groups: tuple[str, ...] = ()
     position: int = 100
     """Its place among the columns of a table."""
-    layout: Literal["wug", "semeval", "table"]
+    layout: Literal["wug", "semeval", "table", "senses"]
     source: str
+    pooled_with: tuple[str, ...] = ()
+    """Further sources in WUG layout, each with its own gold."""
     path: str = "."
+    words: tuple[str, ...] = ()
+    """The only words to score, where that is not all that have gold."""
     gold: GoldCard
     stand_in: StandIn | None = None
     demonstration: bool = False
@@ -84,7 +88,9 @@ class Card(_Strict):
         return read_source(self.directory, name)
 
     def source_names(self) -> list[str]:
-        return list(dict.fromkeys([self.source, self.gold.source or self.source]))
+        return list(
+            dict.fromkeys([self.source, *self.pooled_with, self.gold.source or self.source])
+        )
 
 
 class WicSet(_Strict):
@@ -93,6 +99,10 @@ class WicSet(_Strict):
     """The data file, then the gold file if it is separate; likewise `dev` and `test`."""
     dev: tuple[str, ...] = ()
     test: tuple[str, ...] = ()
+    dev_words_of: tuple[str, ...] = ()
+    """Datasets whose words make the dev split, and so are never trained on."""
+    without: tuple[str, ...] = ()
+    """Words to drop, as they are some benchmark's test words."""
     languages: dict[str, str] = {}
     """Makes one set NAME-CODE for each code; its paths may hold {code} and {folder}."""
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from scd_bench.data.card_entry import CardEntry
 from scd_bench.data.cards import Card, Source
-from scd_bench.data.catalogue import CardEntry
 from scd_bench.data.sources import copies, lacking, needs_download, on_disk, problems
 from scd_bench.data.wic import named_sets
 from scd_bench.errors import unknown

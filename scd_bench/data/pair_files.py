@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from scd_bench.api import Usage
+from scd_bench.api import Pair
+from scd_bench.data.judgments import judged_pairs, relatedness
+from scd_bench.data.senses import QUOTATIONS_SUFFIX, sense_pairs
 from scd_bench.data.tables import Row, heading_key, json_row, read_table, split_records
 from scd_bench.data.text import read_json, read_json_lines, read_lines, word_key
+from scd_bench.data.usages import COLUMNS
 from scd_bench.errors import InputError
 
 _XL_WIC = ("word", "pos", "start1", "end1", "start2", "end2", "text1", "text2", "label")
@@ -15,6 +17,7 @@ _WIC = ("word", "pos", "tokens", "text1", "text2", "label")
 _COLUMNS = {
     "word": ("lemma", "word", "target"),
     "label": ("label", "tag", "same"),
+    "score": ("score", "rating"),
     **{f"text{n}": (f"sentence{n}", f"context{n}", f"text{n}") for n in "12"},
     **{f"{field}{n}": (f"{field}{n}",) for field in ("start", "end", "ranges") for n in "12"},
 }
@@ -24,28 +27,39 @@ _LABELS = dict.fromkeys(("t", "true", "1", "1.0", "yes", "same", "same_sense"), 
 _MARKED = re.compile(r"<word>(.*?)</word>", re.DOTALL)
 
 
-class Pair(NamedTuple):
-    first: Usage
-    second: Usage
-    same: bool
-
-
 def read_pairs(path: Path, gold: Path | None = None) -> list[Pair]:
+    """Pairs as they are listed, or made from a WUG folder or from sense-labelled usages."""
+    if path.is_dir():
+        pairs = judged_pairs(path)
+    elif path.name.endswith(QUOTATIONS_SUFFIX) or _lists_senses(path):
+        pairs = sense_pairs(path)
+    else:
+        pairs = [_pair(row) for row in _listed_rows(path, gold)]
+    if not pairs:
+        raise InputError(f"{path} holds no pairs")
+    return pairs
+
+
+def _first_rows(path: Path) -> list[set[str]]:
+    """The cells of the lines among which a header may be."""
+    return [set(map(heading_key, re.split("[\t;,|]", line))) for line in read_lines(path)[:50]]
+
+
+def _lists_senses(path: Path) -> bool:
+    return any("sense" in cells and cells & set(COLUMNS["text"]) for cells in _first_rows(path))
+
+
+def _listed_rows(path: Path, gold: Path | None) -> list[Row]:
     """`gold` is found beside the data, by the publishers' naming, where it is not given."""
     gold = gold or path.with_name(re.sub(r"([._])data\b", r"\1gold", path.name))
     if path.suffix == ".data":
-        rows = _mcl_rows(path, gold)
-    elif path.suffix == ".jsonl":
-        rows = list(_json_lines_rows(path))
-    else:
-        rows = _text_rows(path, gold)
-    if not rows:
-        raise InputError(f"{path} holds no pairs")
-    return [_pair(row) for row in rows]
+        return _mcl_rows(path, gold)
+    return list(_json_lines_rows(path)) if path.suffix == ".jsonl" else _text_rows(path, gold)
 
 
 def _pair(row: Row) -> Pair:
-    same = _LABELS.get(row["label"].strip().casefold())
+    graded = "score" in row.cells and "label" not in row.cells
+    same = relatedness(row, "score") if graded else _LABELS.get(row["label"].strip().casefold())
     if same is None:
         raise row.error(f"the label {row['label']!r} is not T or F, or 1 or 0")
     sides = [_target(row, side) for side in "12"]
@@ -94,11 +108,9 @@ def _json_lines_rows(path: Path) -> Iterator[Row]:
 
 
 def _text_rows(path: Path, gold: Path) -> list[Row]:
-    lines = read_lines(path)
-    headings = {heading_key(cell) for line in lines[:50] for cell in re.split("[\t;,|]", line)}
-    if headings & set(_COLUMNS["text1"]):
-        return read_table(path, _COLUMNS, ("text1", "text2", "label"))
-    records = list(split_records(path, lines, "\t", quoted=False))
+    if any(cells & set(_COLUMNS["text1"]) for cells in _first_rows(path)):
+        return read_table(path, _COLUMNS, ("text1", "text2"))
+    records = list(split_records(path, read_lines(path), "\t", quoted=False))
     if gold != path:
         labels = [line.strip() for line in read_lines(gold) if line.strip()]
         if len(labels) != len(records):

@@ -57,11 +57,11 @@ class ScoreFile:
             word = word_key(cells[word_at])
             if not word:
                 raise InputError.at(self.path, line, "the word is missing")
-            number = _number(cells[column])
-            if number is None:
+            score = number(cells[column])
+            if score is None:
                 problem = f"the score of '{word}' is {cells[column]!r}, not a finite number"
                 raise InputError.at(self.path, line, problem)
-            scores[word] = number
+            scores[word] = score
             lines.setdefault(word, []).append(str(line))
         if again := [f"{word} (lines {some(at)})" for word, at in lines.items() if len(at) > 1]:
             raise InputError(f"{self.path} has duplicated words: {some(again)}")
@@ -113,10 +113,10 @@ def _trimmed(cells: list[str]) -> list[str]:
 
 
 def _has_number(cells: Sequence[str]) -> bool:
-    return len(cells) > 1 and any(_number(cell) is not None for cell in cells)
+    return len(cells) > 1 and any(number(cell) is not None for cell in cells)
 
 
-def _number(text: str) -> float | None:
+def number(text: str) -> float | None:
     text = text.strip().replace("\N{MINUS SIGN}", "-")
     if not _NUMBER.fullmatch(text):
         return None

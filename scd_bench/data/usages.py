@@ -10,7 +10,7 @@ from scd_bench.data.text import word_key
 from scd_bench.errors import InputError, some
 
 WUG_FILES = "data/*/uses.[ct]sv"
-_COLUMNS = {
+COLUMNS = {
     "word": ("word", "lemma", "target"),
     "period": ("period", "grouping"),
     "text": ("text", "context", "sentence"),
@@ -26,13 +26,13 @@ def read_wug(folder: Path) -> list[Usage]:
     rows = [
         (word_key(path.parent.name), row)
         for path in sorted(folder.glob(WUG_FILES))
-        for row in read_table(path, _COLUMNS, ("period", "text", "span"), _on_a_word)
+        for row in read_table(path, COLUMNS, ("period", "text", "span"), on_a_word)
     ]
     return _usages(folder, rows)
 
 
 def read_usage_table(path: Path) -> list[Usage]:
-    rows = read_table(path, _COLUMNS, ("word", "period", "text"), _on_a_word)
+    rows = read_table(path, COLUMNS, ("word", "period", "text"), on_a_word)
     return _usages(path, [(word_key(row["word"]), row) for row in rows])
 
 
@@ -46,7 +46,7 @@ def _usages(source: Path, rows: Sequence[tuple[str, Row]]) -> list[Usage]:
         raise InputError(f"{source} needs usages from two periods; it has: {some(found) or 'none'}")
     earlier = min(found, key=_chronology)
     return [
-        row.usage(word, 1 if label == earlier else 2, row["text"], *_span(row))
+        row.usage(word, 1 if label == earlier else 2, row["text"], *span_of(row))
         for (word, row), label in zip(rows, labels, strict=True)
     ]
 
@@ -56,7 +56,7 @@ def _chronology(label: str) -> tuple[bool, list[int], str]:
     return not _EARLIER.match(label), numbers, label
 
 
-def _span(row: Row) -> tuple[int, int]:
+def span_of(row: Row) -> tuple[int, int]:
     if "span" not in row.cells and "start" in row.cells:
         return row.offset("start"), row.offset("end")
     if span := _SPAN.fullmatch(row["span"]):
@@ -64,10 +64,10 @@ def _span(row: Row) -> tuple[int, int]:
     raise row.error(f"the span {row['span']!r} is not start:end")
 
 
-def _on_a_word(row: Row) -> int:
+def on_a_word(row: Row) -> int:
     """How many signs there are that the span sits on the word."""
     try:
-        (start, end), text = _span(row), row["text"]
+        (start, end), text = span_of(row), row["text"]
     except InputError:
         return 0
     target, lemma = text[start:end], row.cells.get("word", "")

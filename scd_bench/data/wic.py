@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from scd_bench.api import Usage
+from scd_bench.api import Pair, Usage
 from scd_bench.data import builtin
 from scd_bench.data.cards import Source, WicCard, WicSet, read_source
-from scd_bench.data.pair_files import Pair, read_pairs
+from scd_bench.data.pair_files import read_pairs
 from scd_bench.data.sources import Fetcher
 from scd_bench.data.text import read_toml
 from scd_bench.errors import InputError, UnavailableError, unknown
@@ -66,25 +66,31 @@ def named_sets() -> dict[str, NamedSet]:
     return sets
 
 
+def read_split(name: str, split: str, fetcher: Fetcher) -> list[Pair]:
+    entry = named_sets()[name]
+    files = getattr(entry.files, split)
+    try:
+        folder = fetcher.folder(entry.source, files)
+    except UnavailableError as error:
+        raise UnavailableError(f"the {split} pairs of {name} are unavailable: {error}") from error
+    pairs = read_pairs(*(folder / file for file in files))
+    return [pair for pair in pairs if pair.first.word not in entry.files.without]
+
+
 def load_training_set(name: str, most: int, seed: int, fetcher: Fetcher) -> TrainingSet:
     """A set with one split holds a fifth back as its dev split. Test splits are never read."""
     if entry := named_sets().get(name):
-        try:
-            folder = fetcher.folder(entry.source, entry.needed)
-        except UnavailableError as error:
-            raise UnavailableError(f"the training set {name} is unavailable: {error}") from error
-        splits = [
-            read_pairs(*(folder / file for file in files))
-            for files in (entry.files.train, entry.files.dev)
-            if files
-        ]
+        listed = [split for split in ("train", "dev") if getattr(entry.files, split)]
+        splits = [read_split(name, split, fetcher) for split in listed]
         what = name if entry.files.train else f"the dev split of {name}"
-    elif Path(name).expanduser().is_file():
+    elif Path(name).expanduser().exists():
         splits, what = [read_pairs(Path(name).expanduser())], name
     else:
         raise InputError(f"no such file, and {unknown('WiC set', name, named_sets())}")
     draw = random.Random(seed)
-    train, dev = splits if len(splits) == 2 else _hold_back(splits[0], draw)
+    cards = entry.files.dev_words_of if entry else ()
+    words = {word for card in cards for word in builtin.shipped_cards()[card].words}
+    train, dev = splits if len(splits) == 2 else _hold_back(splits[0], words, draw)
     held = set(dev)  # AM2iCo's larger dev file contains its dev file
     train = [pair for pair in train if pair not in held] or train
     if len(train) > most:
@@ -95,13 +101,15 @@ def load_training_set(name: str, most: int, seed: int, fetcher: Fetcher) -> Trai
     return TrainingSet(name, description, train, dev, citations)
 
 
-def _hold_back(pairs: list[Pair], draw: random.Random) -> tuple[list[Pair], list[Pair]]:
+def _hold_back(
+    pairs: list[Pair], words: set[str], draw: random.Random
+) -> tuple[list[Pair], list[Pair]]:
     """Whole words are held back where there are enough, since a metric must carry to new words."""
     by_word = len({pair.first.word for pair in pairs}) >= 1 / _HELD_BACK
     keys = [pair.first.word if by_word else str(at) for at, pair in enumerate(pairs)]
     distinct = sorted(set(keys))
     if len(distinct) < 2:
         return pairs, pairs
-    held = set(draw.sample(distinct, max(1, round(len(distinct) * _HELD_BACK))))
+    held = words or set(draw.sample(distinct, max(1, round(len(distinct) * _HELD_BACK))))
     train = [pair for pair, key in zip(pairs, keys, strict=True) if key not in held]
     return train, [pair for pair, key in zip(pairs, keys, strict=True) if key in held]

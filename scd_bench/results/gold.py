@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from scd_bench.data.benchmark import gold_key
 from scd_bench.data.builtin import shipped_cards
-from scd_bench.data.catalogue import CardEntry
+from scd_bench.data.card_entry import CardEntry
 from scd_bench.data.sources import Fetcher
 from scd_bench.errors import ScdBenchError
 from scd_bench.progress import Progress

@@ -1,0 +1,95 @@
+"""A dataset that a card describes."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from scd_bench.data import builtin
+from scd_bench.data.cards import Card, Source
+from scd_bench.data.catalogue import Entry, read_path
+from scd_bench.data.corpora import CORPUS_FILES
+from scd_bench.data.gold import Gold, folder_gold, read_gold
+from scd_bench.data.sampling import Sample, Sampling, sample_usages
+from scd_bench.data.senses import synthetic_change
+from scd_bench.data.sources import Fetcher, needs_download, on_disk
+from scd_bench.data.usages import WUG_FILES, read_wug
+from scd_bench.results.model import DatasetInfo
+
+
+class CardEntry(Entry):
+    card: Card
+
+    def __init__(self, card: Card) -> None:
+        self.card = card
+        kinds = {"semeval": "corpus", "wug": "annotated"}
+        self.info = DatasetInfo(
+            **card.model_dump(
+                include=set(DatasetInfo.model_fields) - {"gold", "stand_in", "words"}
+            ),
+            usages=kinds.get(card.layout, "given"),  # type: ignore[arg-type]
+            gold=card.gold.description,
+            version=card.source_named(card.source).version,
+            citations=builtin.citations(card.directory, card.cite),
+        )
+
+    def requirements(self) -> list[tuple[Source, list[str]]]:
+        """The source of the usages and that of the gold, each with the files needed from it."""
+        card, gold = self.card, self.card.gold
+        patterns = {"semeval": CORPUS_FILES, "wug": [WUG_FILES]}.get(card.layout, [""])
+        usage_files = [str(Path(card.path, pattern)) for pattern in patterns]
+        gold_files = [file for file in (gold.file, gold.binary_file) if file]
+        return [
+            (card.source_named(card.source), usage_files),
+            (card.source_named(gold.source or card.source), gold_files or usage_files),
+            *((card.source_named(name), usage_files) for name in card.pooled_with),
+        ]
+
+    def _stand_in_folder(self) -> Path | None:
+        source, needed = self.requirements()[0]
+        if self.card.stand_in and needs_download(source, needed):
+            return on_disk(self.card.source_named(self.card.stand_in.source), needed)
+        return None
+
+    def stand_in(self) -> str | None:
+        stand_in = self.card.stand_in
+        return stand_in.description if stand_in and self._stand_in_folder() else None
+
+    def gold(self, fetcher: Fetcher, known_words: Collection[str] = ()) -> Gold | None:
+        own = self._own_gold(fetcher, known_words)
+        if not (own and self.card.words):
+            return own
+        pooled = [folder_gold(folder, known_words) for folder in self._pooled_folders(fetcher)]
+        graded = {w: x for gold in (own, *pooled) if gold for w, x in gold.graded.items()}
+        return Gold({word: graded[word] for word in self.card.words})
+
+    def _pooled_folders(self, fetcher: Fetcher) -> list[Path]:
+        return [fetcher.folder(*needs) / self.card.path for needs in self.requirements()[2:]]
+
+    def _own_gold(self, fetcher: Fetcher, known_words: Collection[str]) -> Gold | None:
+        card = self.card.gold
+        source, needed = self.requirements()[1]
+        stand_in = self._stand_in_folder()
+        if stand_in and card.file and (stand_in / card.file).is_file():
+            folder = on_disk(source, needed) or stand_in
+        else:
+            folder = fetcher.folder(source, needed)
+        if self.card.layout == "senses":
+            return Gold(synthetic_change(folder / self.card.path, self.card.words)[1])
+        if card.file is None:
+            return folder_gold(folder / self.card.path, known_words)
+        return read_gold(
+            folder / card.file,
+            known_words,
+            column=card.column,
+            relatedness=card.higher_is == "less change",
+            binary=folder / card.binary_file if card.binary_file else None,
+        )
+
+    def sample(self, fetcher: Fetcher, targets: Sequence[str], how: Sampling) -> Sample:
+        folder = self._stand_in_folder() or fetcher.folder(*self.requirements()[0])
+        path = folder / self.card.path
+        if self.card.layout == "senses":
+            return sample_usages(synthetic_change(path, self.card.words)[0], how)
+        if pooled := self._pooled_folders(fetcher):
+            usages = [usage for each in (path, *pooled) for usage in read_wug(each)]
+            return sample_usages([usage for usage in usages if usage.word in self.card.words], how)
+        return read_path(path, targets, how, self.info)

@@ -1,0 +1,24 @@
+"""Turns distances between a pair's usages into decisions, and judges those."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scd_bench.api.types import Array
+
+
+def best_threshold(distances: Array, same: NDArray[np.bool_]) -> float:
+    """The most accurate distance at or under which to call a pair the same."""
+    distinct, group = np.unique(distances, return_inverse=True)
+    gains = np.cumsum(np.bincount(group, np.where(same, 1, -1)))
+    best = int(gains.argmax())
+    return float(distinct[best : best + 2].mean()) if gains[best] >= 0 else float(distinct[0] - 1)
+
+
+def best_accuracy(distances: Array, same: NDArray[np.bool_]) -> float:
+    return float(((distances <= best_threshold(distances, same)) == same).mean())
+
+
+def cosine_distances(first: Array, second: Array) -> Array:
+    """Of each row to its partner."""
+    lengths = np.linalg.norm(first, axis=1) * np.linalg.norm(second, axis=1)
+    return 1 - (first * second).sum(1) / np.where(lengths > 0, lengths, 1)
