@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -88,10 +88,17 @@ class TransformerEncoder(Encoder):
 
     @cached_property
     def network(self) -> "Network":
-        from .network import PaddedNetwork, load_model
+        from .network import PaddedNetwork
         from .packed import PackedNetwork
 
-        model = load_model(self.folder, pickled=self.checkpoint.pickled)
-        device = hardware.best_device() if self.device == "auto" else self.device
         kind = PackedNetwork if self.packable else PaddedNetwork
-        return kind(model, self.layers(), self.chosen_precision, device)
+        return kind(self.load(), self.layers(), self.chosen_precision, self.chosen_device)
+
+    @property
+    def chosen_device(self) -> str:
+        return hardware.best_device() if self.device == "auto" else self.device
+
+    def load(self) -> Any:
+        from .network import load_model
+
+        return load_model(self.folder, pickled=self.checkpoint.pickled)

@@ -11,7 +11,7 @@ from pydantic import Field
 from scd_bench.api import InputError, Usage
 
 from .base import TransformerEncoder
-from .tokens import Tokens, target_windows
+from .tokens import Tokens, load_tokenizer, target_windows
 
 _LAYERS = r"(-?\d+)(?:-(\d+))?"
 
@@ -49,11 +49,4 @@ class HuggingFace(TransformerEncoder):
 
     @cached_property
     def tokenizer(self) -> Any:
-        from transformers import AutoTokenizer
-
-        loaded = AutoTokenizer.from_pretrained(self.folder, trust_remote_code=False)
-        tokenizer = loaded.backend_tokenizer
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        tokenizer.encode_special_tokens = True  # "<s>" in a context is text
-        return tokenizer
+        return load_tokenizer(self.folder)

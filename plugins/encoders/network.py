@@ -49,6 +49,17 @@ def load_model(folder: Path, pickled: bool) -> Any:
     return (model.get_encoder() if model.config.is_encoder_decoder else model).eval()
 
 
+def batched(windows: Sequence[Tokens], budget: int) -> tuple[list[list[Tokens]], list[int]]:
+    """Batches of at most `budget` tokens with padding, and each window's place among their rows."""
+    order = sorted(range(len(windows)), key=lambda index: -len(windows[index].ids))
+    batches, start = [], 0
+    while start < len(order):
+        size = max(1, budget // len(windows[order[start]].ids))
+        batches.append([windows[index] for index in order[start : start + size]])
+        start += size
+    return batches, np.argsort(order).tolist()
+
+
 class Network(ABC):
     def __init__(self, model: Any, layers: Sequence[int], precision: str, device: str) -> None:
         self.layers = layers
@@ -65,15 +76,15 @@ class Network(ABC):
         """One pooled vector a window; the windows come longest first."""
 
     def pooled(self, windows: Sequence[Tokens]) -> Array:
-        order = sorted(range(len(windows)), key=lambda index: -len(windows[index].ids))
-        batches = self._batches([windows[index] for index in order])
+        budget = _CPU_BATCH_TOKENS if self.device.type == "cpu" else _ACCELERATOR_BATCH_TOKENS
+        batches, places = batched(windows, budget)
         forward = torch.inference_mode()(self.forward)
-        with self._workers() as workers:
+        with self.workers() as workers:
             vectors = torch.cat(list(workers.map(forward, batches)))
-        return vectors.float().cpu().numpy()[np.argsort(order)]
+        return vectors.float().cpu().numpy()[places]
 
     @contextmanager
-    def _workers(self) -> Iterator[ThreadPoolExecutor]:
+    def workers(self) -> Iterator[ThreadPoolExecutor]:
         """Batches side by side keep cores busier than one batch split between them."""
         threads = torch.get_num_threads()
         count = math.gcd(threads, _MOST_CPU_WORKERS) if self.device.type == "cpu" else 1
@@ -83,14 +94,6 @@ class Network(ABC):
         finally:
             workers.shutdown(cancel_futures=True)
             torch.set_num_threads(threads)
-
-    def _batches(self, windows: Sequence[Tokens]) -> Iterator[Sequence[Tokens]]:
-        budget = _CPU_BATCH_TOKENS if self.device.type == "cpu" else _ACCELERATOR_BATCH_TOKENS
-        start = 0
-        while start < len(windows):
-            size = max(1, budget // len(windows[start].ids))
-            yield windows[start : start + size]
-            start += size
 
 
 class PaddedNetwork(Network):

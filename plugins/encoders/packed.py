@@ -14,43 +14,25 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from .linear import FixedLinear
 from .network import Network
 from .tokens import Tokens
 
 
-class _Linear:
-    def __init__(self, parts: Sequence[Any], dtype: torch.dtype, gelu: bool = False) -> None:
-        weight = torch.cat([part.weight for part in parts]).detach().to(dtype)
-        self.bias = torch.cat([part.bias for part in parts]).detach().to(dtype)
-        self.gelu = gelu
-        # oneDNN is fastest on weights laid out once for its kernels, with the GELU fused in.
-        self.prepacked = weight.device.type == "cpu" and _onednn_supports(dtype)
-        self.weight = torch.ops.mkldnn._reorder_linear_weight(weight) if self.prepacked else weight
-
-    def __call__(self, rows: Tensor) -> Tensor:
-        if self.prepacked:
-            fused, variant = ("gelu", "none") if self.gelu else ("none", "")
-            linear = torch.ops.mkldnn._linear_pointwise
-            return linear(rows, self.weight, self.bias, fused, [], variant)
-        result = functional.linear(rows, self.weight, self.bias)
-        return functional.gelu(result) if self.gelu else result
-
-
-def _onednn_supports(dtype: torch.dtype) -> bool:
-    return torch.backends.mkldnn.is_available() and (
-        dtype == torch.float32 or torch.ops.mkldnn._is_mkldnn_bf16_supported()
-    )
+def _joined(parts: Sequence[Any], dtype: torch.dtype, gelu: bool = False) -> FixedLinear:
+    weight, bias = torch.cat([p.weight for p in parts]), torch.cat([p.bias for p in parts])
+    return FixedLinear(weight, bias, dtype, gelu)
 
 
 class _Layer:
     def __init__(self, layer: Any, heads: int, dtype: torch.dtype) -> None:
         attention = layer.attention.self
         self.heads, self.dtype = heads, dtype
-        self.query_key_value = _Linear([attention.query, attention.key, attention.value], dtype)
-        self.attention_out = _Linear([layer.attention.output.dense], dtype)
+        self.query_key_value = _joined([attention.query, attention.key, attention.value], dtype)
+        self.attention_out = _joined([layer.attention.output.dense], dtype)
         self.attention_norm = layer.attention.output.LayerNorm
-        self.up = _Linear([layer.intermediate.dense], dtype, gelu=True)
-        self.down = _Linear([layer.output.dense], dtype)
+        self.up = _joined([layer.intermediate.dense], dtype, gelu=True)
+        self.down = _joined([layer.output.dense], dtype)
         self.output_norm = layer.output.LayerNorm
 
     def __call__(self, hidden: Tensor, runs: list[tuple[int, int]], keep: Tensor | None) -> Tensor:

@@ -1,6 +1,7 @@
 """Turns usages into token windows that always hold the target."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from scd_bench.api import InputError, Usage
@@ -18,6 +19,16 @@ class Tokens(NamedTuple):
     ids: list[int]
     start: int
     end: int
+
+
+def load_tokenizer(folder: Path) -> "Tokenizer":
+    from transformers import AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False).backend_tokenizer
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True  # "<s>" in a context is text
+    return tokenizer
 
 
 def target_windows(tokenizer: "Tokenizer", usages: Sequence[Usage], limit: int) -> list[Tokens]:

@@ -42,7 +42,7 @@ def check(target: Any) -> list[Finding]:
         (kind, target if known == name else known)
         for kind, entries in registry.by_kind.items()
         for known, entry in entries.items()
-        if name in (known, entry.plugin.package)
+        if name in (known, entry.plugin.package) and kind != "recipe"
     ]
     if not choices and registry.broken:
         return [Finding(name, "loading", "; ".join(registry.broken))]

@@ -10,7 +10,8 @@ from scd_bench.errors import unknown
 
 def list_components(
     kind: Annotated[
-        str | None, Argument(help="methods, encoders, metrics, aggregators, datasets or wic.")
+        str | None,
+        Argument(help="methods, encoders, metrics, aggregators, recipes, datasets or wic."),
     ] = None,
     plugin: output.Plugins = None,
     format: output.FormatOption = output.Format.table,

@@ -15,7 +15,7 @@ from scd_bench.errors import InputError
 from scd_bench.identity import identity
 from scd_bench.registry.code import FILE_MODULE_PREFIX
 
-KINDS = ("method", "encoder", "metric", "aggregator", "dataset")
+KINDS = ("method", "encoder", "metric", "aggregator", "recipe", "dataset")
 
 
 @dataclass(frozen=True)

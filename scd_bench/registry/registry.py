@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from scd_bench.api import Component
+from scd_bench.api import ENCODER_CARD, Component
 from scd_bench.data.cards import Card, read_card
+from scd_bench.data.text import read_json
 from scd_bench.errors import InputError, ScdBenchError, UnavailableError, describe, unknown
 from scd_bench.progress import Progress
 from scd_bench.registry.code import code_key
@@ -17,7 +18,7 @@ from scd_bench.registry.parts import Part
 from scd_bench.registry.specs import instantiate, spec_name
 
 NAME = re.compile(r"[A-Za-z0-9][\w.-]*")
-Choice = str | Component | type[Component]
+Choice = str | Path | Component | type[Component]
 
 
 @dataclass(frozen=True)
@@ -67,8 +68,11 @@ class Registry:
 
     def part(self, kind: str, choice: Choice) -> Part[Any]:
         """The same part for the same choice, so that it is resolved and loaded once."""
+        choice = str(choice) if isinstance(choice, Path) else choice
         if not isinstance(choice, str):
             return self._object_part(kind, choice)
+        if kind == "encoder" and spec_name(choice) not in self.by_kind[kind]:
+            choice = _folder_spec(choice)
         entry = self.by_kind[kind].get(spec_name(choice))
         if entry is None or isinstance(entry.item, Card):
             error = unknown(kind, spec_name(choice), self.by_kind[kind])
@@ -87,6 +91,15 @@ class Registry:
             raise InputError(f"the {kind} name '{component.name}' is {entry.plugin.package}'s")
         part = Part(component, entry.code, None) if entry else Part.unregistered(component)
         return self._parts.setdefault((kind, f"object {id(choice)}"), part)
+
+
+def _folder_spec(choice: str) -> str:
+    """A trained encoder's folder says which encoder reads it."""
+    folder, _, settings = (choice, "", "") if Path(choice).is_dir() else choice.rpartition(":")
+    card = Path(folder, ENCODER_CARD)
+    if not (folder and card.is_file()):
+        return choice
+    return f"{read_json(card)['encoder']}:model={folder},{settings}"
 
 
 def _registered(kind: str, item: Any, plugin: Plugin) -> Registered:

@@ -13,6 +13,11 @@ def spec_name(spec: str) -> str:
     return spec.partition(":")[0].strip()
 
 
+def with_settings(spec: str, **settings: object) -> str:
+    added = ",".join(f"{key}={value}" for key, value in settings.items() if value is not None)
+    return f"{spec}{',' if ':' in spec else ':'}{added}" if added else spec
+
+
 def instantiate(component: type[Component], spec: str) -> Component:
     hints = get_type_hints(component, include_extras=True) if ":" in spec else {}
     values = {}

@@ -1,12 +1,13 @@
 """Gets an encoder's vectors: from the store, or by encoding what the store lacks."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 import numpy as np
 
-from scd_bench.api import Array, Encoder, PairVectors, Usage
-from scd_bench.data.pair_files import Pair
+from scd_bench.api import Array, Encoder, Pair, PairVectors, Usage
+from scd_bench.progress import Progress
 from scd_bench.registry.outputs import encoded
 from scd_bench.registry.parts import Part
 from scd_bench.store.vectors import VectorStore
@@ -24,6 +25,14 @@ def raw_key(encoder: Part[Any]) -> str:
 def effort(usages: Sequence[Usage]) -> int:
     """Roughly proportional to encoding time, so that the time left holds as texts get shorter."""
     return sum(min(len(usage.text), _LONGEST_COUNTED_TEXT) for usage in usages)
+
+
+def encoding_task(
+    encoder: Encoder, missing: Sequence[Usage], progress: Progress
+) -> AbstractContextManager[Callable[[float], None]]:
+    if missing:
+        progress.say(f"Encoding {len(missing):,} usages with {encoder.title()}")
+    return progress.task("Encoding", effort(missing))
 
 
 def fill(
@@ -61,7 +70,26 @@ class Vectors:
         return rows
 
 
+def filled_store(
+    encoder: Part[Encoder], usages: Sequence[Usage], progress: Progress
+) -> VectorStore:
+    store = VectorStore(raw_key(encoder))
+    with encoding_task(encoder.component, store.missing(usages), progress) as advance:
+        fill(store, encoder.component, usages, advance)
+    return store
+
+
+def stored_vectors(encoder: Part[Encoder], usages: Sequence[Usage], progress: Progress) -> Vectors:
+    vectors = Vectors(
+        filled_store(encoder, usages, progress), usages, encoder.component.standardise
+    )
+    encoder.release()
+    return vectors
+
+
 def pair_vectors(store: VectorStore, pairs: Sequence[Pair], standardise: bool) -> PairVectors:
     first, second = [pair.first for pair in pairs], [pair.second for pair in pairs]
     vectors = Vectors(store, first + second, standardise)
-    return PairVectors(vectors.of(first), vectors.of(second), np.array([p.same for p in pairs]))
+    return PairVectors(
+        vectors.of(first), vectors.of(second), np.array([p.same > 0.5 for p in pairs])
+    )

@@ -11,7 +11,7 @@ from scd_bench.api import Array, Usage
 from scd_bench.identity import identity
 from scd_bench.progress import Progress
 from scd_bench.registry.outputs import as_array, checked_metric
-from scd_bench.runner.encoding import Vectors, effort, fill, pair_vectors, raw_key
+from scd_bench.runner.encoding import Vectors, encoding_task, fill, pair_vectors, raw_key
 from scd_bench.runner.plan import Cell
 from scd_bench.runner.scoring import score_vectors, score_words
 from scd_bench.store.fits import is_fitted, stored_fit
@@ -115,10 +115,7 @@ class _EncoderWork:
                 [usage for usages, _ in jobs.values() for usage in usages]
             )
         encoder = cells[0].row.parts["encoder"].component
-        description = f"Encoding {len(missing):,} usages with {encoder.title()}"
-        if missing:
-            self._progress.say(description)
-        with self._progress.task("Encoding", effort(missing)) as advance:
+        with encoding_task(encoder, missing, self._progress) as advance:
             for usages, needing in jobs.values():
                 if live := [cell for cell in needing if not cell.problem]:
                     with live[0].catching("encoder"):

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from scd_bench.api import Combination
+from scd_bench.data.card_entry import CardEntry
 from scd_bench.data.cards import CORE
-from scd_bench.data.catalogue import CardEntry, Entry, PathEntry, PluginEntry
+from scd_bench.data.catalogue import Entry, PathEntry, PluginEntry
 from scd_bench.errors import InputError, UnavailableError, unknown
 from scd_bench.registry.parts import Part
 from scd_bench.registry.registry import Registry

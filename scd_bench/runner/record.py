@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from scd_bench.data.cards import Card
+from scd_bench.data.wic import named_sets
 from scd_bench.errors import NotApplicableError, describe
 from scd_bench.results.model import Result, TrainingInfo
 from scd_bench.results.signature import signed
@@ -66,8 +67,11 @@ def _overlap(cell: Cell, cards: Mapping[str, Card]) -> list[str]:
     for card in cards.values():
         if own and set(card.source_names()) & set(own.source_names()):
             names |= {card.name, *card.groups}
+    for name, pairs in named_sets().items():
+        if own and pairs.files.source == own.source and own.name not in pairs.files.dev_words_of:
+            names.add(name)
     parts = cell.row.parts.values()
-    overlap = [name for part in parts for name in part.component.trained_on if name in names]
+    overlap = [name for part in parts for name in part.component.learned_from() if name in names]
     if cell.training:
         seen = {usage[2:] for usage in cell.training.usages()}
         if any(usage[2:] in seen for usage in cell.benchmark.usages()):

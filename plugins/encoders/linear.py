@@ -1,0 +1,31 @@
+"""A linear map whose weights never change."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+
+class FixedLinear:
+    def __init__(
+        self, weight: Tensor, bias: Tensor | None, dtype: torch.dtype, gelu: bool = False
+    ) -> None:
+        weight = weight.detach().to(dtype).contiguous()
+        self.bias = None if bias is None else bias.detach().to(dtype)
+        self.gelu = gelu
+        # oneDNN is fastest on weights laid out once for its kernels, with the GELU fused in.
+        self.prepacked = weight.device.type == "cpu" and _onednn_supports(dtype)
+        self.weight = torch.ops.mkldnn._reorder_linear_weight(weight) if self.prepacked else weight
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        if self.prepacked:
+            fused, variant = ("gelu", "none") if self.gelu else ("none", "")
+            linear = torch.ops.mkldnn._linear_pointwise
+            return linear(rows, self.weight, self.bias, fused, [], variant)
+        result = functional.linear(rows, self.weight, self.bias)
+        return functional.gelu(result) if self.gelu else result
+
+
+def _onednn_supports(dtype: torch.dtype) -> bool:
+    return torch.backends.mkldnn.is_available() and (
+        dtype == torch.float32 or torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    )

@@ -1,0 +1,1 @@
+"""Work on word-in-context pairs: training an encoder, and testing one."""
