@@ -69,7 +69,7 @@ def read_table(
     """The rows under the first line that names the required fields, or those of a JSON Lines file.
 
     Tab-separated text may or may not use CSV quoting. Where both readings are possible,
-    `looks_right` decides: a stray quote would shift every span by one character.
+    `looks_right` decides: a stray quote would shift a span, or swallow the rows up to the next.
     """
     if path.suffix.lower() in (".jsonl", ".ndjson"):
         return list(_json_rows(path, columns))
@@ -86,15 +86,13 @@ def read_table(
     if '"' not in text or not _QUOTED_TAB_ROW.fullmatch(text):
         return rows(quoted=False)
     quoted = rows(quoted=True)
-    if looks_right is None:
-        return quoted
     try:
         plain = rows(quoted=False)
     except InputError:
         return quoted
-    if len(plain) == len(quoted) and sum(map(looks_right, plain)) > sum(map(looks_right, quoted)):
-        return plain
-    return quoted
+    whole = len(find_columns(lines[at].split(delimiter), columns))
+    judge = looks_right or (lambda row: len(row.cells) == whole)
+    return plain if sum(map(judge, plain)) > sum(map(judge, quoted)) else quoted
 
 
 def split_records(
