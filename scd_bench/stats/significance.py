@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scd_bench.api import Array
+from scd_bench.arrays import Array
 
 LEVEL = 0.05
 _SEED = 0
@@ -15,10 +15,15 @@ _BLOCK_ENTRIES = 2_000_000
 def paired_p_values(reference: Array, others: Sequence[Array], gold: Array) -> Array:
     """Two-sided permutation tests of equal correlation with gold; all arguments are unit ranks.
 
-    A permutation swaps the two methods' ranks for some words. Spearman's correlation is a sum
-    over words, so a swap only flips the sign of that word's term in the difference.
+    A permutation swaps the two methods' ranks for some words. The difference in correlation is a
+    sum over words, so a swap only flips the sign of that word's term. Taking from gold what both
+    methods explain leaves that sum as it is, and stands for ranking afresh after the swap;
+    without it the test would reject far less often than its level allows.
     """
-    terms = ((np.array(others) - reference) * gold).T.astype(np.float32)
+    rivals = np.array(others)
+    shared = (rivals + reference) / 2
+    unexplained = gold - (shared @ gold)[:, None] * shared
+    terms = ((rivals - reference) * unexplained).T.astype(np.float32)
     observed = np.abs(terms.sum(0)) - 1e-6
     # Enough that the smallest possible p-value stays under the level after correction.
     permutations = max(_FEWEST_PERMUTATIONS, round(4 * len(others) / LEVEL))
