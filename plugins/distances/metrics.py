@@ -1,6 +1,6 @@
 import numpy as np
 
-from scd_bench.api import Array, Metric
+from scd_bench.api import Array, Metric, mean_absolute_differences
 
 
 class Cosine(Metric):
@@ -47,9 +47,7 @@ class Manhattan(Metric):
         return cdist(a, b, "cityblock")
 
     def mean_distance(self, a: Array, b: Array) -> float:
-        # The sum over pairs across the sets is that within their union less that within each.
-        across = _sum_within(np.concatenate([a, b])) - _sum_within(a) - _sum_within(b)
-        return max(0.0, across / (len(a) * len(b)))
+        return float(mean_absolute_differences(a, b).sum())
 
 
 def _squared_norms(rows: Array) -> Array:
@@ -67,10 +65,3 @@ def _unit(rows: Array) -> Array:
 
 def _mean_direction(rows: Array) -> Array:
     return _inverse_norms(rows) @ rows / len(rows)
-
-
-def _sum_within(rows: Array) -> float:
-    """Sorted, the k-th of n values is added k times and subtracted n - 1 - k times."""
-    columns = rows.T.copy()
-    columns.sort()
-    return float(columns.sum(0) @ (2 * np.arange(len(rows)) - len(rows) + 1))

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike
 
-from scd_bench.api import Array, InputError, PairVectors
+from scd_bench.api import Array, InputError, PairVectors, best_threshold
 
 from .bounds import code_bounds, paper_bounds
 from .products import times_transposed
@@ -26,7 +26,7 @@ def fit(
     solver: str,
     most_sweeps: int,
 ) -> Mapping[str, ArrayLike]:
-    usable = _without_identical(train)
+    usable = without_identical(train)
     limits = code_bounds(train) if bounds == "code" else paper_bounds(usable)
     judge = Judge(train, dev)
     if solver == "metric-learn":
@@ -39,7 +39,7 @@ def fit(
         if gamma:
             matrix = blocks.solve(gamma, most_sweeps)
         else:
-            gamma, matrix = _search(blocks, judge, most_sweeps)
+            gamma, matrix = search(blocks, judge, most_sweeps)
     values, vectors = torch.linalg.eigh(torch.from_numpy(matrix))
     return {
         "components": (vectors * values.clamp(min=0).sqrt()).T.numpy(),
@@ -51,7 +51,7 @@ def fit(
     }
 
 
-def _without_identical(pairs: PairVectors) -> PairVectors:
+def without_identical(pairs: PairVectors) -> PairVectors:
     """No matrix changes the distance between equal vectors, and the update would divide by it."""
     differ = (pairs.first != pairs.second).any(1)
     same = pairs.same[differ]
@@ -76,17 +76,14 @@ class Judge:
         return squared.clamp(min=0).sqrt().numpy()
 
     def threshold(self, matrix: Array) -> float:
-        distances = self._distances(0, matrix)
-        order = np.argsort(distances)
-        best = int(np.cumsum(np.where(self._train.same[order], 1, -1)).argmax())
-        return float(distances[order[best : best + 2]].mean())
+        return best_threshold(self._distances(0, matrix), self._train.same)
 
     def dev_accuracy(self, matrix: Array) -> float:
         same = self._distances(1, matrix) <= self.threshold(matrix)
         return float((same == self._dev.same).mean())
 
 
-def _search(solver: BlockSolver, judge: Judge, most_sweeps: int) -> tuple[float, Array]:
+def search(solver: BlockSolver, judge: Judge, most_sweeps: int) -> tuple[float, Array]:
     """Each gamma starts from the solution for the one below it; the smallest wins a tie."""
     trials = []
     for gamma in GAMMAS:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import torch
 from safetensors import safe_open
@@ -56,9 +56,10 @@ class Trainer:
         self._choose_what_learns()
         self.head = Head(self.model.config.hidden_size, len(job.sets)).to(self.network.device)
         self.learned = {n: p for n, p in self.model.named_parameters() if p.requires_grad}
+        decaying: dict[str, Any] = {"params": list(self.learned.values())}
         self.optimiser = torch.optim.AdamW(
             [
-                {"params": list(self.learned.values())},
+                decaying,
                 {"params": list(self.head.parameters()), "weight_decay": 0},
             ],
             weight_decay=recipe.weight_decay,

@@ -24,6 +24,7 @@ from scd_bench.api.types import (
 )
 from scd_bench.errors import InputError, NotApplicableError, UnavailableError
 from scd_bench.stats.decisions import best_threshold
+from scd_bench.stats.dimensions import mean_absolute_differences
 from scd_bench.store.files import write_atomically
 from scd_bench.store.memo import files_digest, remember
 
@@ -51,6 +52,7 @@ __all__ = [
     "best_threshold",
     "files_digest",
     "hookimpl",
+    "mean_absolute_differences",
     "remember",
     "write_atomically",
 ]

@@ -7,7 +7,8 @@ from typing import Any, ClassVar, dataclass_transform
 
 from numpy.typing import ArrayLike
 
-from scd_bench.api.types import Array, PairVectors, Task, TrainingJob, Usage
+from scd_bench.api.types import PairVectors, Task, TrainingJob, Usage
+from scd_bench.arrays import Array
 
 _BLOCK_ENTRIES = 4_000_000
 

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Array = NDArray[np.floating[Any]]
+from scd_bench.arrays import Array
+
 ENCODER_CARD = "encoder.json"
 """A folder with this file can be named as an encoder: the file's `encoder`, with `model=FOLDER`."""
 

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from scd_bench.cli import data, listing, pairs, plugin, results, running
+from scd_bench.cli import analysis, data, listing, pairs, plugin, results, running
 from scd_bench.errors import InputError, ScdBenchError
 from scd_bench.version import VERSION
 
@@ -22,6 +22,8 @@ app.command("list")(listing.list_components)
 app.command()(results.score)
 app.command()(results.compare)
 app.command()(pairs.train)
+app.command()(pairs.wic)
+app.command()(analysis.analyze)
 app.add_typer(data.data, name="data")
 app.add_typer(data.cache, name="cache")
 app.add_typer(plugin.plugin, name="plugin")

@@ -37,6 +37,11 @@ Gold = Annotated[
     Path | None,
     Option(metavar="FILE", help="word<TAB>score, higher for more change; these words are scored."),
 ]
+MaxUsages = Annotated[
+    str | None,
+    Option(metavar="N|all", help="Usages a word and period (200 from corpora, else all)."),
+]
+Seed = Annotated[int, Option(metavar="N", min=0, help="Seeds all sampling.")]
 Baseline = Annotated[
     str | None, Option(metavar="ROW", help="Test each row against this one, not against the best.")
 ]

@@ -24,7 +24,7 @@ def train(
         float | None, Option(metavar="N", help="The time budget (the recipe's).")
     ] = None,
     teacher: Annotated[str | None, Option(metavar="E", help="An encoder to distil.")] = None,
-    seed: Annotated[int, Option(metavar="N", min=0, help="Seeds sampling and order.")] = 0,
+    seed: output.Seed = 0,
     plugin: output.Plugins = None,
 ) -> None:
     """Fine-tune an encoder on pairs of usages. Repeat the command to resume it."""
@@ -36,3 +36,32 @@ def train(
     spec = with_settings(recipe, model=model, minutes=minutes)
     job.train(spec, pairs or [], teacher, out, seed, Registry(plugin or []), Progress())
     print(f"Use it with: scd-bench run --encoder {out}")
+
+
+def wic(
+    dataset: Annotated[
+        list[str] | None, several("NAME|FILE", "A WiC set to test on (mcl-wic-en).")
+    ] = None,
+    encoder: Annotated[list[str] | None, several("E", "An encoder (hf).")] = None,
+    metric: Annotated[list[str] | None, several("D", "A distance (cosine).")] = None,
+    train: Annotated[
+        str | None, Option(metavar="NAME|PATH", help="The pairs to fit on (each set's own).")
+    ] = None,
+    max_pairs: Annotated[int, Option(metavar="N", min=2, help="Training pairs at most.")] = 10_000,
+    logistic: Annotated[
+        bool, Option(help="The logistic-regression baseline, which encodes the training pairs.")
+    ] = True,
+    seed: output.Seed = 0,
+    plugin: output.Plugins = None,
+    format: output.FormatOption = output.Format.table,
+) -> None:
+    """Test how often an encoder and a metric tell whether two usages share a sense."""
+    from scd_bench.progress import Progress
+    from scd_bench.registry.registry import Registry
+    from scd_bench.reports.accuracy import sheet
+    from scd_bench.training.wic import Trial, accuracies
+
+    tests = list(dict.fromkeys(dataset or ["mcl-wic-en"]))
+    trial = Trial(encoder or [], metric or [], tests, train, max_pairs, logistic, seed)
+    records = accuracies(trial, Registry(plugin or []), Progress())
+    output.print_report([sheet(records)], records, format)

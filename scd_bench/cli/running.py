@@ -25,10 +25,7 @@ def run(
     language: Annotated[
         str | None, Option(metavar="CODE", help="The language of your own data, such as de.")
     ] = None,
-    max_usages: Annotated[
-        str | None,
-        Option(metavar="N|all", help="Usages a word and period (200 from corpora, else all)."),
-    ] = None,
+    max_usages: output.MaxUsages = None,
     seed: Annotated[int | None, Option(metavar="N", help="Seeds all sampling (0).")] = None,
     shuffles: Annotated[
         int | None, Option(metavar="N", help="Rounds of the shuffled-period control (5).")

@@ -1,6 +1,7 @@
 """Word-in-context sets, by name or from a file, as a training and a development split."""
 
 import random
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -44,7 +45,11 @@ class TrainingSet:
         return identity(train=self.train, dev=self.dev)
 
     def usages(self) -> list[Usage]:
-        return [usage for pair in self.train + self.dev for usage in pair[:2]]
+        return usages_of(self.train + self.dev)
+
+
+def usages_of(pairs: Iterable[Pair]) -> list[Usage]:
+    return [usage for pair in pairs for usage in pair[:2]]
 
 
 @cache

@@ -8,13 +8,13 @@ from functools import lru_cache
 from importlib.metadata import version
 
 from scd_bench.api import Array, Usage
-from scd_bench.identity import identity
 from scd_bench.progress import Progress
-from scd_bench.registry.outputs import as_array, checked_metric
-from scd_bench.runner.encoding import Vectors, encoding_task, fill, pair_vectors, raw_key
+from scd_bench.registry.outputs import checked_metric
+from scd_bench.runner.encoding import Vectors, encoding_task, fill, raw_key
+from scd_bench.runner.fitting import fit_key, fitted_state
 from scd_bench.runner.plan import Cell
 from scd_bench.runner.scoring import score_vectors, score_words
-from scd_bench.store.fits import is_fitted, stored_fit
+from scd_bench.store.fits import is_fitted
 from scd_bench.store.scores import Scores, store_scores, stored_scores
 from scd_bench.store.vectors import VectorStore
 
@@ -74,12 +74,8 @@ def _dataset_usages(cell: Cell) -> list[Usage]:
 
 
 def _fit_key(cell: Cell) -> str:
-    metric = cell.row.parts["metric"]
-    return identity(
-        encoder=cell.row.parts["encoder"].key(),
-        metric=metric.key(without=metric.component.scoring_only),
-        pairs=cell.training and cell.training.key,
-    )
+    assert cell.training
+    return fit_key(cell.row.parts["encoder"], cell.row.parts["metric"], cell.training)
 
 
 class _EncoderWork:
@@ -124,18 +120,10 @@ class _EncoderWork:
                         cell.problem = live[0].problem
 
     def _state(self, cell: Cell) -> Mapping[str, Array] | None:
-        training = cell.training
-        if training is None:
-            return None
-
-        def fit() -> Mapping[str, Array]:
-            metric = cell.row.parts["metric"].component
-            self._progress.say(f"Fitting {metric.name} on {training.description}")
-            splits = (training.train, training.dev)
-            state = metric.fit(*(pair_vectors(self._store, s, _standardised(cell)) for s in splits))
-            return {name: as_array(value) for name, value in state.items()}
-
-        return stored_fit(_fit_key(cell), fit)
+        encoder, metric = cell.row.parts["encoder"], cell.row.parts["metric"]
+        return (
+            fitted_state(encoder, metric, cell.training, self._progress) if cell.training else None
+        )
 
     def _read(self, usages: tuple[Usage, ...], standardise: bool) -> Vectors:
         return Vectors(self._store, usages, standardise)

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scd_bench.api import Array
+from scd_bench.arrays import Array
 
 RESAMPLES = 2000
 _SEED = 0

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from scd_bench.api.types import Array
+from scd_bench.arrays import Array
 
 
 def best_threshold(distances: Array, same: NDArray[np.bool_]) -> float:
@@ -22,3 +22,10 @@ def cosine_distances(first: Array, second: Array) -> Array:
     """Of each row to its partner."""
     lengths = np.linalg.norm(first, axis=1) * np.linalg.norm(second, axis=1)
     return 1 - (first * second).sum(1) / np.where(lengths > 0, lengths, 1)
+
+
+def binomial_interval(right: int, total: int) -> tuple[float, float]:
+    from scipy.stats import binomtest
+
+    low, high = binomtest(right, total).proportion_ci(method="wilson")
+    return float(low), float(high)

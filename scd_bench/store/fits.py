@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scd_bench.api import Array
+from scd_bench.arrays import Array
 from scd_bench.errors import ScdBenchError
 from scd_bench.store.files import entry_path, write_atomically
 

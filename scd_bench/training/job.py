@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from scd_bench.api import ENCODER_CARD, Array, Pair, Recipe, TrainingJob, Usage
 from scd_bench.data.sources import Fetcher
 from scd_bench.data.text import read_json
-from scd_bench.data.wic import TrainingSet, load_training_set, named_sets
+from scd_bench.data.wic import TrainingSet, load_training_set, named_sets, usages_of
 from scd_bench.errors import InputError
 from scd_bench.identity import identity
 from scd_bench.progress import Progress
@@ -70,7 +70,7 @@ def train(
             if (folder / ENCODER_CARD).exists():
                 progress.say(f"{folder} is already trained.")
                 return
-            usages = [usage for each in sets for pair in each.train for usage in pair[:2]]
+            usages = usages_of(pair for each in sets for pair in each.train)
             job = TrainingJob(
                 sets={each.name: each.train for each in sets},
                 folder=folder,
@@ -121,7 +121,7 @@ def _judge(
     chosen = {each.name: draw.sample(each.dev, min(most, len(each.dev))) for each in sets}
 
     def accuracy(encode: Callable[[Sequence[Usage]], ArrayLike], pairs: Sequence[Pair]) -> float:
-        rows: Array = as_array(encode([usage for pair in pairs for usage in pair[:2]]))
+        rows: Array = as_array(encode(usages_of(pairs)))
         same = np.array([pair.same > 0.5 for pair in pairs])
         return round(best_accuracy(cosine_distances(rows[::2], rows[1::2]), same), 4)
 

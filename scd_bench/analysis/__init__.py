@@ -1,0 +1,1 @@
+"""Which dimensions of an encoder's vectors follow semantic change."""
