@@ -1,0 +1,90 @@
+import json
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from helpers import write_toy
+from hypothesis import HealthCheck, settings
+
+from scd_bench.cli import main
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+REAL_DATA = os.environ.get("SCD_BENCH_DATA") and Path(os.environ["SCD_BENCH_DATA"]).resolve()
+os.environ["HF_HUB_OFFLINE"] = "1"
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """Its own folder and cache, and no download but from a server that the test has started."""
+    from scd_bench.data import sources
+    from scd_bench.errors import UnavailableError
+
+    download = sources.download
+
+    def loopback_only(url, *rest):
+        if not url.startswith("http://127.0.0.1:"):
+            raise UnavailableError("tests do not download")
+        download(url, *rest)
+
+    monkeypatch.setattr(sources, "download", loopback_only)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SCD_BENCH_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.delenv("SCD_BENCH_DATA", raising=False)
+
+
+@pytest.fixture
+def real_data(monkeypatch):
+    if not REAL_DATA:
+        pytest.skip("SCD_BENCH_DATA is not set")
+    monkeypatch.setenv("SCD_BENCH_DATA", str(REAL_DATA))
+    return REAL_DATA
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    def call(line, *more, code=0):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main([*line.split(), *map(str, more)])
+        outcome = Outcome(stop.value.code, *capsys.readouterr())
+        assert outcome.code == code, outcome.err
+        return outcome
+
+    return call
+
+
+@pytest.fixture
+def toy(isolated):
+    """Options for a small dataset with gold, and a plugin whose encoder needs no model."""
+    write_toy()
+    shutil.copy(Path(__file__).with_name("toy_plugin.py"), "toy_plugin.py")
+    return "--plugin toy_plugin.py --encoder letters --dataset toy.tsv --gold gold.tsv"
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    from tiny_models import save_tiny_model
+
+    return save_tiny_model(tmp_path_factory.mktemp("models") / "tiny", "xlm-roberta")

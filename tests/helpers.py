@@ -1,0 +1,37 @@
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+WORDS = ["null", "NA", "nan", "färg", "век", "plane_nn", "dico#2", "mouse"]
+
+
+def write(path, text):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())
+    return path
+
+
+def table(rows, separator="\t"):
+    return "".join(separator.join(map(str, row)) + "\n" for row in rows)
+
+
+def toy_rows(words=WORDS):
+    """Of the k-th word's eight later usages, k are in a new context."""
+    rows = []
+    for changed, word in enumerate(words):
+        for period in (1, 2):
+            for at in range(8):
+                context = "zzz yyy xxx" if period == 2 and at < changed else "aaa bbb ccc"
+                rows.append((word, period, f"{word} {context} {at}", f"0:{len(word)}"))
+    return rows
+
+
+def write_toy(words=WORDS):
+    write("toy.tsv", table([("word", "period", "text", "span"), *toy_rows(words)]))
+    write("gold.tsv", table((word, rank) for rank, word in enumerate(words)))
+
+
+def encoded_count():
+    """How many usages the toy encoder has been given so far."""
+    log = Path("encoded.log")
+    return sum(map(int, log.read_text().split())) if log.exists() else 0

@@ -1,0 +1,95 @@
+import json
+from pathlib import Path
+
+import pytest
+from helpers import table, write
+
+from scd_bench import InputError
+from scd_bench.data.pair_files import read_pairs
+from scd_bench.data.senses import synthetic_change
+
+A, B = 'The "old bank fell', "Banks lend"
+SPANS = {
+    "lemma": "bank",
+    "sentence1": A,
+    "sentence2": B,
+    "start1": 9,
+    "end1": 13,
+    "start2": 0,
+    "end2": 5,
+}
+SIDES = {
+    side: {"context": text, "word": {"location": {"start": start, "stop": stop}}}
+    for side, text, start, stop in (("first", A, 9, 13), ("second", B, 0, 5))
+}
+RANGES = {"id": "x", "sentence1": A, "sentence2": B, "ranges1": "9-13,14-18", "ranges2": "0-5"}
+TAGS = json.dumps([{"id": "y", "tag": "T"}, {"id": "x", "tag": "F"}])
+FORMATS = {
+    "mcl-wic": {
+        "a.data": json.dumps([{k: str(v) for k, v in SPANS.items()} | {"id": "x"}]),
+        "a.gold": TAGS,
+    },
+    "mcl-wic, cross-lingual": {"a.data": json.dumps([RANGES]), "a.gold": TAGS},
+    "xl-wic": {"a.txt": table([("bank", "N", 9, 13, 0, 5, A, B, 0)])},
+    "xl-wic, test": {"a_data.txt": table([("bank", "N", 9, 13, 0, 5, A, B)]), "a_gold.txt": "0\n"},
+    "wic": {"a.data.txt": table([("bank", "N", "2-0", A, B)]), "a.gold.txt": "F\n"},
+    "am2ico": {
+        "a.tsv": "context1\tcontext2\tlabel\n"
+        'The "old <word>bank</word> fell\t<word>Banks</word> lend\tF'
+    },
+    "wic-ita": {"a.jsonl": json.dumps(SPANS | {"label": 0})},
+    "wic-ita, graded": {"a.jsonl": json.dumps(SPANS | {"score": 1.0})},
+    "swewic": {
+        "a.jsonl": json.dumps(
+            SIDES | {"label": "different_sense", "meta": {"first_sense_id": "bank..1"}}
+        )
+    },
+    "senses": {
+        "a.tsv": table(
+            [("word", "sense", "text", "span"), ("bank", 1, A, "9:13"), ("bank", 2, B, "0:5")]
+        )
+    },
+    "quotations": {
+        "a.sense.data": table(
+            [("bank", "I", 'The "old', "bank", "fell"), ("bank", "II", "", "Banks", "lend")]
+        )
+    },
+}
+
+
+@pytest.mark.parametrize("files", FORMATS.values(), ids=FORMATS)
+def test_every_format_gives_the_same_pair(files):
+    paths = [write(name, text) for name, text in files.items()]
+    ((first, second, same),) = read_pairs(paths[0])
+    assert {(u.text, u.target) for u in (first, second)} == {(A, "bank"), (B, "Banks")}
+    assert same == 0
+
+
+def test_judgments_are_averaged_without_cannot_decide():
+    uses = [("identifier", "context", "indexes_target_token"), ("a", A, "9:13"), ("b", B, "0:5")]
+    judgments = [
+        ("identifier1", "identifier2", "judgment"),
+        ("a", "b", 4),
+        ("b", "a", "1.0"),
+        ("a", "b", 0),
+    ]
+    write("wug/data/bank/uses.csv", table(uses))
+    write("wug/data/bank/judgments.csv", table(judgments))
+    assert [pair.same for pair in read_pairs(Path("wug"))] == [0.5]
+
+
+def test_a_bad_label_is_named_by_line():
+    with pytest.raises(InputError, match="line 2: the label 'maybe'"):
+        read_pairs(write("a.jsonl", "\n" + json.dumps(SPANS | {"label": "maybe"})))
+
+
+def test_synthetic_gold_is_the_change_in_the_usages_drawn():
+    from scipy.spatial.distance import jensenshannon
+
+    path = write(
+        "a.sense.data", table(("w", s, "", "w", f"{s} {n}") for s in "AB" for n in range(30))
+    )
+    usages, gold = synthetic_change(path, ["w"])
+    counts = [[sum(u.period == p and s in u.text for u in usages) for s in "AB"] for p in (1, 2)]
+    assert gold["w"] == pytest.approx(jensenshannon(*counts, base=2), abs=1e-6)
+    assert len({usage.text for usage in usages}) == len(usages)
