@@ -1,0 +1,51 @@
+"""Whole commands, start-up included."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from timing import Ratio, seconds
+
+import scd_bench
+
+_FILES = 1000
+
+
+def _timed(*arguments: str, repeats: int = 1, **variables: str) -> float:
+    command, environment = [sys.executable, *arguments], os.environ | variables
+    return seconds(
+        lambda: subprocess.run(command, env=environment, check=True, capture_output=True), repeats
+    )
+
+
+def repeating() -> Iterator[Ratio]:
+    with tempfile.TemporaryDirectory() as scratch:
+        run = ["-m", "scd_bench", "run", "--method", "cosine", "--dataset", "rushifteval-1"]
+        first, again = (
+            _timed(*run, "--out", scratch, repeats=n, SCD_BENCH_CACHE=scratch) for n in (1, 3)
+        )
+    yield Ratio(
+        "Repeating a run on RuShiftEval-1",
+        f"the first: {first:.0f} s",
+        f"{again:.2f} s",
+        first / again,
+    )
+
+
+def leaderboard() -> Iterator[Ratio]:
+    from scd_bench.results.files import write_result
+
+    results = scd_bench.run("random", dataset="core", progress=False)
+    with tempfile.TemporaryDirectory() as scratch:
+        for number in range(_FILES):
+            row, result = divmod(number, len(results))[0], results[number % len(results)]
+            scores = {word: (score * (row + 1)) % 1 for word, score in result.scores.items()}
+            changed = {"method": f"method {row}", "title": f"method {row}", "scores": scores}
+            write_result(result.model_copy(update=changed), Path(scratch))
+        ours = _timed("-m", "scd_bench", "leaderboard", scratch, repeats=3)
+    imports = _timed("-c", "import pandas, scipy.stats", repeats=3)
+    peer = f"importing pandas and scipy.stats: {imports:.2f} s"
+    yield Ratio("A leaderboard of 1,000 files", peer, f"{ours:.2f} s", imports / ours)

@@ -1,0 +1,52 @@
+"""Encoding speed on RuShiftEval's usages. Tokenising is timed; loading the model is not."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from peer import BASE, LARGE, marked_checkpoint, word_transformer
+from timing import Ratio, real_usages, seconds
+
+from scd_bench.api import Usage
+from scd_bench.registry.registry import Registry
+
+_USAGES = 256
+_USAGES_FOR_LARGE = 96
+
+
+def _rate(encode: Callable[[Any], object], inputs: Sequence[Any], repeats: int = 2) -> float:
+    encode(inputs[:8])
+    return len(inputs) / seconds(lambda: encode(inputs), repeats)
+
+
+def _our_rate(spec: str, usages: Sequence[Usage]) -> float:
+    return _rate(Registry().part("encoder", spec).component.encode, usages)
+
+
+def _ratio(work: str, peer: str, theirs: float, ours: float) -> Ratio:
+    return Ratio(work, f"{peer}: {theirs:.1f} usages/s", f"{ours:.1f} usages/s", ours / theirs)
+
+
+def same_model() -> Iterator[Ratio]:
+    import torch
+    from sentence_transformers import SentenceTransformer
+
+    usages, folder = real_usages("rushifteval-1", _USAGES), marked_checkpoint(BASE)
+    work, ours = "Encoding, XLM-R base", _our_rate(f"xl-lexeme:model={folder}", usages)
+    yield _ratio(
+        work, "WordTransformer", _USAGES / word_transformer(folder, usages)["seconds"], ours
+    )
+    marked = [f"{u.text[: u.start]}<t>{u.target}</t>{u.text[u.end :]}" for u in usages]
+    model = SentenceTransformer(folder, device="cpu")
+    yield _ratio(work, "sentence-transformers", _rate(model.encode, marked, repeats=1), ours)
+    if torch.cpu._is_avx512_bf16_supported():
+        model = model.to(torch.bfloat16)
+        yield _ratio(work, "sentence-transformers, bf16", _rate(model.encode, marked), ours)
+
+
+def shipped_encoders() -> Iterator[Ratio]:
+    usages = real_usages("rushifteval-1", _USAGES)
+    few = usages[:_USAGES_FOR_LARGE]
+    theirs = len(few) / word_transformer(marked_checkpoint(LARGE), few)["seconds"]
+    large, base = (_our_rate(name, usages) for name in ("sense-large", "sense-base"))
+    yield _ratio("Encoding, sense-large", "WordTransformer, XLM-R large", theirs, large)
+    yield _ratio("Encoding, sense-base", "sense-large", large, base)

@@ -1,0 +1,105 @@
+"""ITML and Mahalanobis APD against metric-learn and scipy, in 1,024 dimensions."""
+
+import tracemalloc
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial.distance import mahalanobis
+from timing import Ratio, seconds
+
+from scd_bench.api import PairVectors
+from scd_bench.data.sources import Fetcher
+from scd_bench.data.wic import load_training_set, usages_of
+from scd_bench.progress import Progress
+from scd_bench.registry.outputs import checked_metric
+from scd_bench.registry.registry import Registry
+from scd_bench.runner.encoding import filled_store, pair_vectors
+from scd_bench_plugins.sdml.bounds import code_bounds
+from scd_bench_plugins.sdml.fitting import (
+    GAMMAS,
+    Judge,
+    reference_matrix,
+    search,
+    without_identical,
+)
+from scd_bench_plugins.sdml.itml import Itml
+from scd_bench_plugins.sdml.solver import BlockSolver
+
+_PAIRS, _WIDTH = 10_000, 1024
+_SWEEPS = 2
+# metric-learn allows 1,000; stopping sooner understates its cost, and keeps this to minutes.
+_MOST_SWEEPS_COUNTED = 60
+
+
+def _real_pairs() -> list[PairVectors]:
+    progress = Progress()
+    english, swedish = (
+        load_training_set(n, _PAIRS, 0, Fetcher(progress)) for n in ("mcl-wic-en", "swewic")
+    )
+    splits = (english.train + swedish.train)[:_PAIRS], english.dev
+    encoder = Registry().part("encoder", "sense-large")
+    return [pair_vectors(filled_store(encoder, usages_of(s), progress), s, False) for s in splits]
+
+
+def fitting() -> Iterator[Ratio]:
+    train, dev = _real_pairs()
+    pairs, bounds, judge = without_identical(train), code_bounds(train), Judge(train, dev)
+
+    def solver() -> BlockSolver:
+        return BlockSolver(pairs.first - pairs.second, pairs.same, bounds)
+
+    matrices = []
+    theirs = seconds(lambda: matrices.append(reference_matrix(pairs, bounds, 1, _SWEEPS))) / _SWEEPS
+    ours = seconds(lambda: matrices.append(solver().solve(1, _SWEEPS)), repeats=3) / _SWEEPS
+    gap = np.abs(matrices[0] - matrices[1]).max()
+    yield Ratio(
+        "An ITML sweep, 10,000 pairs",
+        f"metric-learn: {theirs:.1f} s",
+        f"{ours:.2f} s; the matrix differs by {gap:.0e}",
+        theirs / ours,
+    )
+
+    # In metric-learn's order our iterates are its own, so they tell how many sweeps it needs.
+    sweeps, accuracy = 0, 0.0
+    for gamma in GAMMAS:
+        plain = solver()
+        accuracy = max(accuracy, judge.dev_accuracy(plain.solve(gamma, _MOST_SWEEPS_COUNTED)))
+        sweeps += plain.sweeps
+    ours = seconds(lambda: matrices.append(search(solver(), judge, Itml().max_sweeps)[1]))
+    yield Ratio(
+        "The search over 11 gammas",
+        f"metric-learn: {sweeps} sweeps or more, {sweeps * theirs:,.0f} s; "
+        f"dev accuracy {accuracy:.1%}",
+        f"{ours:.1f} s; dev accuracy {judge.dev_accuracy(matrices[-1]):.1%}",
+        sweeps * theirs / ours,
+    )
+
+
+def apd() -> Iterator[Ratio]:
+    """On random rows, as the values do not affect the time."""
+    draw = np.random.default_rng(0)
+    components, (old, new) = (
+        draw.normal(size=(_WIDTH, _WIDTH)),
+        draw.normal(size=(2, 10_000, _WIDTH)),
+    )
+    metric, matrix = checked_metric(Itml(), {"components": components}), components.T @ components
+
+    def ours(count: int) -> float:
+        return metric.mean_distance(metric.project(old[:count]), metric.project(new[:count]))
+
+    a_pair = (
+        seconds(lambda: [mahalanobis(x, y, matrix) for x in old[:50] for y in new[:50]], 3) / 2500
+    )
+    tracemalloc.start()
+    ours(10_000)
+    megabytes = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    for count in (100, 1000, 10_000):
+        taken, theirs = seconds(lambda count=count: ours(count), 3), a_pair * count**2
+        memory = f"; {megabytes:.0f} MB extra" if count == 10_000 else ""
+        yield Ratio(
+            f"Mahalanobis APD, {count:,} x {count:,}",
+            f"scipy, a call a pair (scaled from 2,500): {theirs:,.1f} s",
+            f"{taken:.3f} s{memory}",
+            theirs / taken,
+        )

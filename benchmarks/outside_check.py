@@ -1,0 +1,70 @@
+"""XLM-R base with cosine APD against Periti and Tahmasebi (2024), under their protocol."""
+
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import scd_bench
+from scd_bench.api import Dataset, Usage
+from scd_bench.data.builtin import shipped_cards
+from scd_bench.data.card_entry import CardEntry
+from scd_bench.data.gold import folder_gold
+from scd_bench.data.sources import Fetcher
+from scd_bench.data.tables import read_table
+from scd_bench.data.text import word_key
+from scd_bench.data.usages import COLUMNS, WUG_FILES, on_a_word, span_of
+from scd_bench.progress import Progress
+
+# Published by layer, in the results file of FrancescoPeriti/CSSDetection.
+PUBLISHED = {
+    "dwug-de": {8: 0.474, 12: 0.264},
+    "dwug-sv": {8: 0.456, 12: 0.257},
+    "rushifteval-1": {8: 0.430, 12: 0.290},
+    "rushifteval-2": {8: 0.466, 12: 0.287},
+    "rushifteval-3": {8: 0.427, 12: 0.318},
+}
+_TOLERANCE = 0.05
+
+
+class Clustered(Dataset):
+    """A DWUG without the usages that its gold clustering set aside."""
+
+    name = "clustered"
+    folder: Path
+
+    def usages(self) -> Iterator[Usage]:
+        identified = {**COLUMNS, "id": ("identifier",), "cluster": ("cluster",)}
+        for path in sorted(self.folder.glob(WUG_FILES)):
+            word = path.parent.name
+            clusters = read_table(self.folder / f"clusters/opt/{word}.csv", identified, ["cluster"])
+            kept = {row["id"] for row in clusters if row["cluster"].strip() != "-1"}
+            for row in read_table(path, identified, ["text"], on_a_word):
+                if row["id"] in kept:
+                    yield Usage(word_key(word), int(row["period"]), row["text"], *span_of(row))
+
+    def gold(self) -> Mapping[str, float]:
+        return folder_gold(self.folder).graded
+
+
+def _as_they_had_it(name: str) -> Dataset | Path:
+    """For Russian, the folder itself: all 111 words, with minus COMPARE as gold."""
+    card = shipped_cards()[name]
+    folder = Fetcher(Progress()).folder(*CardEntry(card).requirements()[0]) / card.path
+    return folder if card.language == "ru" else Clustered(folder=folder)
+
+
+def main() -> None:
+    print("| Dataset | Words | Layer | Published | scd-bench |\n|---|--:|--:|--:|--:|")
+    gaps = []
+    for name, figures in PUBLISHED.items():
+        for layer, published in figures.items():
+            parts = {"encoder": f"hf:layer={layer}", "metric": "cosine", "aggregator": "apd"}
+            (result,) = scd_bench.run(dataset=_as_they_had_it(name), shuffles=0, **parts)
+            gaps.append(abs(result.spearman - published))
+            cells = (name, result.data.words, layer, f"{published:.3f}", f"{result.spearman:.3f}")
+            print(f"| {' | '.join(map(str, cells))} |", flush=True)
+    sys.exit(int(max(gaps) > _TOLERANCE))
+
+
+if __name__ == "__main__":
+    main()
