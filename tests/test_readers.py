@@ -86,6 +86,8 @@ def test_a_bad_usage_is_named_by_file_and_line(row, cause):
     ("text", "message"),
     [
         ("a\t1\nb\tNaN\n", "line 2: the score of 'b'"),
+        ("word\tscore\na\t\nb\t1\n", "line 2: 'a' has no usable score"),
+        ("a\t#DIV/0!\nb\t1\n", "line 1: 'a' has no usable score"),
         ("a\tnan\nb\t1\n", "line 1: 'a' has no usable score"),
         ("a\t1\nb\t2\na\t3\n", r"duplicated words: a \(lines 1, 3\)"),
     ],

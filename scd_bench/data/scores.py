@@ -11,7 +11,7 @@ from scd_bench.errors import InputError, some
 
 _WORD_HEADINGS = ("word", "lemma", "target", "term", "words", "targets")
 _SCORE_HEADINGS = ("change_graded", "score", "gold", "graded", "change", "prediction", "rating")
-_NOT_A_SCORE = {"nan", "na", "n/a", "#n/a", "null", "none", "inf", "-inf", "-", "?"}
+_NOT_A_SCORE = {"nan", "na", "n/a", "null", "none", "inf", "-inf", "-", "?"}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
 
@@ -28,7 +28,7 @@ class ScoreFile:
         for line, cells in records[:first]:
             if len(cells) > 1 and find_columns(cells, {"word": _WORD_HEADINGS}):
                 self.header = cells
-            elif word_key(cells[0]) in known_words or cells[-1].casefold() in _NOT_A_SCORE:
+            elif self.header or word_key(cells[0]) in known_words or _is_no_score(cells):
                 raise InputError.at(path, line, f"'{cells[0]}' has no usable score")
         self.rows = records[first:]
         self.width = len(self.rows[0][1])
@@ -110,6 +110,11 @@ def _trimmed(cells: list[str]) -> list[str]:
     while not cells[-1]:
         cells.pop()
     return cells
+
+
+def _is_no_score(cells: Sequence[str]) -> bool:
+    """Whether a line above the first number is a word's row rather than a title."""
+    return len(cells) > 1 and (cells[-1].casefold() in _NOT_A_SCORE or cells[-1].startswith("#"))
 
 
 def _has_number(cells: Sequence[str]) -> bool:

@@ -18,7 +18,8 @@ _ESCAPES = str.maketrans(
     }
 )
 _LONGEST_UNWRAPPED_NAME = 28
-_MOST_LINES_A_FLOAT = 44
+_CHARACTERS_A_LINE = 36
+_MOST_LINES_A_FLOAT = 46
 
 
 def latex(sheets: Sequence[Sheet]) -> str:
@@ -33,11 +34,15 @@ def _tables(sheet: Sheet) -> Iterator[list[str]]:
         "l" if at < sheet.text_columns else "r" for at in range(1, len(sheet.headings))
     )
     pages: list[list[str]] = [[]]
+    height = 0
     for section in sheet.sections:
         for at, row in enumerate(section):
-            if sum(line.count(r"\\") + wrap / 2 for line in pages[-1]) > _MOST_LINES_A_FLOAT:
+            lines = max(1 + any(c.control for c in row), 1 + len(row[0].text) // _CHARACTERS_A_LINE)
+            if height + lines > _MOST_LINES_A_FLOAT:
                 pages.append([])
-            pages[-1] += [r"\midrule"] * (at == 0 or not pages[-1]) + [_row(row, wrap)]
+                height = 0
+            pages[-1] += [r"\midrule"] * (at == 0 or not height) + [_row(row, wrap)]
+            height += lines
     for body in pages:
         yield [
             r"% Needs \usepackage{booktabs}.",
@@ -58,7 +63,7 @@ def _tables(sheet: Sheet) -> Iterator[list[str]]:
 def _notes(sheet: Sheet) -> list[str]:
     notes = [rf"\textsuperscript{{{mark}}}{_escaped(note)}" for note, mark in sheet.notes.items()]
     text = [*map(_escaped, sheet.legend), *notes]
-    block = [r"\parbox{\linewidth}{\scriptsize\raggedright", *text, "}"] if text else []
+    block = [r"\smallskip\parbox{\linewidth}{\scriptsize\raggedright", *text, "}"] if text else []
     return block + [f"% {one_line(line)}" for line in sheet.lines]
 
 
