@@ -26,6 +26,7 @@ from scd_bench_plugins.sdml.itml import Itml
 from scd_bench_plugins.sdml.solver import BlockSolver
 
 _PAIRS, _WIDTH = 10_000, 1024
+_SETS = ("wic", "swewic", "latin-senses")
 _SWEEPS = 2
 # metric-learn allows 1,000; stopping sooner understates its cost, and keeps this to minutes.
 _MOST_SWEEPS_COUNTED = 60
@@ -33,10 +34,8 @@ _MOST_SWEEPS_COUNTED = 60
 
 def _real_pairs() -> list[PairVectors]:
     progress = Progress()
-    english, swedish = (
-        load_training_set(n, _PAIRS, 0, Fetcher(progress)) for n in ("mcl-wic-en", "swewic")
-    )
-    splits = (english.train + swedish.train)[:_PAIRS], english.dev
+    sets = [load_training_set(name, _PAIRS, 0, Fetcher(progress)) for name in _SETS]
+    splits = [pair for each in sets for pair in each.train][:_PAIRS], sets[0].dev + sets[1].dev
     encoder = Registry().part("encoder", "sense-large")
     return [pair_vectors(filled_store(encoder, usages_of(s), progress), s, False) for s in splits]
 

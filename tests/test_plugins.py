@@ -9,7 +9,7 @@ import torch
 from helpers import WORDS, write
 
 import scd_bench
-from scd_bench.api import Aggregator, Encoder, Method, Metric
+from scd_bench.api import Aggregator, Dataset, Encoder, Method, Metric, Usage
 from scd_bench.testing import assert_conforms, check
 
 IMPORTS = "from scd_bench.api import *\n"
@@ -27,7 +27,7 @@ def method_file(path, name, body, extra=""):
 def test_a_new_package_registers_a_component_that_runs_and_conforms(cli, toy, kind):
     cli(f"plugin new my-idea --kind {kind}")
     source = "my-idea/scd_my_idea_plugin/__init__.py"
-    cli(f"plugin check {source}")
+    assert cli(f"plugin check {source}").out == cli("plugin check my-idea").out
     options = toy.replace("--encoder letters", "") if kind in ("method", "encoder") else toy
     assert (
         cli(f"run {options} --plugin {source} --{kind} my-idea --format json").json[0]["status"]
@@ -145,6 +145,22 @@ def test_a_redefined_notebook_class_is_not_given_old_results():
         return scd_bench.run(Mine, dataset="sample")[0].scores["web"]
 
     assert (scores(1), scores(-1)) == (3, -3)
+
+
+def test_a_dataset_object_is_scored_and_its_gold_is_checked():
+    class Mine(Dataset):
+        name = "mine"
+        rating: float = 2
+
+        def usages(self):
+            return [Usage(word, period, word, 0, 1) for word in "abb" for period in (1, 2)]
+
+        def gold(self):
+            return {"a": 1, "b": self.rating}
+
+    assert scd_bench.run("random", dataset=Mine())[0].gold == {"a": 1, "b": 2}
+    with pytest.raises(scd_bench.InputError, match="not a number for: b"):
+        scd_bench.run("random", dataset=Mine(rating=np.nan))
 
 
 def lengths(usages):

@@ -38,7 +38,7 @@ def train(cli, tiny_model):
 
 
 def card(folder="mine"):
-    return json.loads(Path(folder, "encoder.json").read_bytes())
+    return json.loads(Path(folder, "scd-bench.json").read_bytes())
 
 
 def test_training_raises_dev_accuracy_and_the_folder_is_an_encoder(cli, train):

@@ -1,9 +1,9 @@
-"""Fixed metrics, the two standard aggregators, and the cosine baseline."""
+"""Fixed metrics, aggregators, and the cosine baseline."""
 
 from scd_bench.api import Combination, Component, hookimpl
 
-from .aggregators import Apd, Prt
-from .metrics import Cosine, Euclidean, Manhattan
+from .aggregators import Apd, NetApd, Prt
+from .metrics import Cosine, Euclidean, LogisticCosine, Manhattan
 
 
 class CosineBaseline(Combination):
@@ -17,12 +17,12 @@ class CosineBaseline(Combination):
 
 @hookimpl
 def scd_metrics() -> list[type[Component]]:
-    return [Cosine, Euclidean, Manhattan]
+    return [Cosine, Euclidean, Manhattan, LogisticCosine]
 
 
 @hookimpl
 def scd_aggregators() -> list[type[Component]]:
-    return [Apd, Prt]
+    return [Apd, Prt, NetApd]
 
 
 @hookimpl

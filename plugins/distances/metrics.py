@@ -16,6 +16,17 @@ class Cosine(Metric):
         return max(0.0, float(1 - _mean_direction(a) @ _mean_direction(b)))
 
 
+class LogisticCosine(Metric):
+    """The cosine distance through a logistic curve: near 0 within a sense, near 1 across senses."""
+
+    name = "logistic-cosine"
+    midpoint: float = 0.55
+    steepness: float = 12.0
+
+    def pairwise(self, a: Array, b: Array) -> Array:
+        return (1 + np.tanh(self.steepness / 2 * (Cosine().pairwise(a, b) - self.midpoint))) / 2
+
+
 class Euclidean(Metric):
     """Straight-line distance."""
 

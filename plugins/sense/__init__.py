@@ -3,12 +3,18 @@
 from scd_bench.api import Component, hookimpl
 
 from .recipes import Lora, Paper, SenseBaseRecipe, SenseLargeRecipe
+from .shipped import Sense, SenseBase, SenseLarge
 from .trained import Trained
 
 
 @hookimpl
 def scd_encoders() -> list[type[Component]]:
-    return [Trained]
+    return [SenseLarge, SenseBase, Trained]
+
+
+@hookimpl
+def scd_methods() -> list[type[Component]]:
+    return [Sense]
 
 
 @hookimpl

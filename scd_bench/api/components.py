@@ -5,12 +5,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, dataclass_transform
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from scd_bench.api.types import PairVectors, Task, TrainingJob, Usage
 from scd_bench.arrays import Array
 
 _BLOCK_ENTRIES = 4_000_000
+_PAIRED_ROWS = 32
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
@@ -44,6 +46,12 @@ class Component:
     def defaults(cls) -> dict[str, Any]:
         fields = dataclasses.fields(cls)  # type: ignore[arg-type]
         return {field.name: field.default for field in fields}
+
+    @classmethod
+    def required(cls) -> list[str]:
+        """The parameters that have no default."""
+        fields = dataclasses.fields(cls)  # type: ignore[arg-type]
+        return [field.name for field in fields if field.default is field.default_factory]
 
     def parameters(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key in self.defaults()}
@@ -103,6 +111,11 @@ class Metric(Component, ABC):
     def project(self, rows: Array) -> Array:
         """Applied once to each word's rows, before any aggregator or distance sees them."""
         return rows
+
+    def paired(self, a: Array, b: Array) -> Array:
+        """The distance of each row of `a` to the same row of `b`."""
+        blocks = (slice(start, start + _PAIRED_ROWS) for start in range(0, len(a), _PAIRED_ROWS))
+        return np.concatenate([self.pairwise(a[rows], b[rows]).diagonal() for rows in blocks])
 
     def mean_distance(self, a: Array, b: Array) -> float:
         """The mean of `pairwise`, in bounded memory. Override it where there is a shortcut."""

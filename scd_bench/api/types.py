@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from scd_bench.arrays import Array
 
-ENCODER_CARD = "encoder.json"
+ENCODER_CARD = "scd-bench.json"
 """A folder with this file can be named as an encoder: the file's `encoder`, with `model=FOLDER`."""
 
 

@@ -33,11 +33,11 @@ class Finding(NamedTuple):
 
 def check(target: Any) -> list[Finding]:
     """Checks a class, an object, a registered name or spec, a package, or a plugin file."""
-    is_file = isinstance(target, Path) or str(target).endswith(".py")
-    registry = Registry([Path(target)] if is_file else [])
     if not isinstance(target, str | Path):
-        return list(_check(getattr(target, "kind", "method"), target, registry))
-    name = str(Path(target)) if is_file else spec_name(str(target))
+        return list(_check(getattr(target, "kind", "method"), target, Registry()))
+    registry, name = Registry(), spec_name(str(target))
+    if file := _plugin_file(Path(target), name, registry):
+        registry, name = Registry([file]), str(file)
     choices = [
         (kind, target if known == name else known)
         for kind, entries in registry.by_kind.items()
@@ -49,6 +49,14 @@ def check(target: Any) -> list[Finding]:
     if not choices:
         raise unknown("component", name, [n for each in registry.by_kind.values() for n in each])
     return [finding for kind, choice in choices for finding in _check(kind, choice, registry)]
+
+
+def _plugin_file(path: Path, name: str, registry: Registry) -> Path | None:
+    """A file, or the module in a folder that `plugin new` wrote and that is not yet installed."""
+    if path.suffix == ".py":
+        return path
+    installed = any(name in entries for entries in registry.by_kind.values())
+    return None if installed else next(path.glob("scd_*/__init__.py"), None)
 
 
 def assert_conforms(target: Any) -> None:

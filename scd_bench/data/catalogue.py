@@ -1,5 +1,6 @@
 """The kinds of dataset a run can name: a card, a user's folder or table, or a plugin's reader."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -14,7 +15,7 @@ from scd_bench.data.sources import Fetcher
 from scd_bench.data.tables import Row
 from scd_bench.data.text import word_key
 from scd_bench.data.usages import WUG_FILES, read_usage_table, read_wug
-from scd_bench.errors import InputError
+from scd_bench.errors import InputError, some
 from scd_bench.results.model import DatasetInfo
 
 
@@ -85,8 +86,13 @@ class PluginEntry(Entry):
         )
 
     def gold(self, fetcher: Fetcher, known_words: Collection[str] = ()) -> Gold | None:
-        graded = self.dataset.gold()
-        return Gold({word_key(w): float(x) for w, x in graded.items()}) if graded else None
+        given = self.dataset.gold()
+        if given is None:
+            return None
+        graded = {word_key(word): float(rating) for word, rating in given.items()}
+        if bad := [word for word, rating in graded.items() if not math.isfinite(rating)]:
+            raise InputError(f"the gold of {self.info.name} is not a number for: {some(bad)}")
+        return Gold(graded)
 
     def sample(self, fetcher: Fetcher, targets: Sequence[str], how: Sampling) -> Sample:
         usages = []

@@ -45,7 +45,7 @@ class Row:
             raise self.error(f"the text is past the limit of {MAX_CONTEXT_CHARACTERS:,} characters")
         if end > len(text):
             raise self.error(f"the span {start}:{end} runs past the text's {len(text)} characters")
-        if not text[start:end].strip():
+        if start < 0 or not text[start:end].strip():
             raise self.error(f"the span {start}:{end} holds no word")
         return Usage(word, period, text, start, end)
 

@@ -62,6 +62,11 @@ class Registry:
             n for n, entry in self.by_kind[kind].items() if getattr(entry.item, "default", False)
         ]
 
+    def ready(self, kind: str) -> list[str]:
+        """The names that can be used without parameters."""
+        entries = self.by_kind[kind].items()
+        return [n for n, e in entries if isinstance(e.item, Card) or not e.item.required()]
+
     def cards(self) -> dict[str, Card]:
         datasets = self.by_kind["dataset"].items()
         return {name: entry.item for name, entry in datasets if isinstance(entry.item, Card)}

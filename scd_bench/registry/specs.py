@@ -1,6 +1,5 @@
 """Turns `name:key=value,key=value` into a component with typed parameters."""
 
-import dataclasses
 from typing import get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
@@ -28,11 +27,9 @@ def instantiate(component: type[Component], spec: str) -> Component:
             problem = error.errors()[0]
             why = "not a valid value" if "pattern" in problem["type"] else problem["msg"].lower()
             raise InputError(f"{component.name}: {key}={text}: {why}") from error
-    for field in dataclasses.fields(component):  # type: ignore[arg-type]
-        if field.name not in values and field.default is field.default_factory:
-            raise InputError(
-                f"{component.name} needs a parameter: {component.name}:{field.name}=..."
-            )
+    for key in component.required():
+        if key not in values:
+            raise InputError(f"{component.name} needs a parameter: {component.name}:{key}=...")
     return component(**values)
 
 

@@ -63,7 +63,7 @@ def rows(request: Request, registry: Registry) -> list[Row]:
 
 def _spelled_out(kind: str, choices: Sequence[Any], registry: Registry) -> list[Any]:
     return [
-        x for choice in choices for x in (registry.by_kind[kind] if choice == "all" else [choice])
+        x for choice in choices for x in (registry.ready(kind) if choice == "all" else [choice])
     ]
 
 
@@ -101,7 +101,7 @@ def datasets(
     cards = registry.cards()
     groups = {group for card in cards.values() for group in card.groups}
     found: dict[Any, Entry] = {}
-    for choice in choices or [CORE]:
+    for choice in _spelled_out("dataset", choices, registry) or [CORE]:
         if isinstance(choice, str) and (choice in cards or choice in groups):
             members = [card for card in cards.values() if choice in (card.name, *card.groups)]
             found |= {c.name: CardEntry(c) for c in sorted(members, key=lambda c: c.position)}

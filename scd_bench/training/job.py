@@ -81,7 +81,8 @@ def train(
                 say=progress.say,
             )
             recipe.train(job)
-            (folder / _STARTED).unlink()
+            for leftover in [folder / _STARTED, *folder.glob("*.partial")]:
+                leftover.unlink()
     except Timeout as error:
         raise InputError(f"another process is training into {folder}") from error
     (folder / _LOCK).unlink(missing_ok=True)

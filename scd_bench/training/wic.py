@@ -22,7 +22,6 @@ from scd_bench.runner.fitting import fitted_state
 from scd_bench.stats.decisions import best_threshold, binomial_interval, cosine_distances
 
 MARGIN = 0.5
-_BLOCK_ROWS = 64
 
 
 @dataclass(frozen=True)
@@ -108,9 +107,7 @@ class _Test:
 
 
 def _distances(metric: Metric, pairs: PairVectors) -> Array:
-    first, second = (as_array(metric.project(rows)) for rows in (pairs.first, pairs.second))
-    blocks = (slice(start, start + _BLOCK_ROWS) for start in range(0, len(first), _BLOCK_ROWS))
-    return np.concatenate([metric.pairwise(first[at], second[at]).diagonal() for at in blocks])
+    return metric.paired(*(as_array(metric.project(rows)) for rows in (pairs.first, pairs.second)))
 
 
 def _by_logistic_regression(train: PairVectors, test: PairVectors) -> NDArray[np.bool_]:

@@ -1,0 +1,34 @@
+"""The encoders whose adapters are in this package, and the method built on the larger."""
+
+from pathlib import Path
+
+from scd_bench.api import Combination
+
+from .trained import Trained
+
+
+class SenseLarge(Trained):
+    """XLM-R large, cut to 18 layers and adapted to tell word senses apart."""
+
+    name = "sense-large"
+    model: str = "sense-large"
+
+    @property
+    def home(self) -> Path:
+        return Path(__file__).with_name("weights") / self.model
+
+
+class SenseBase(SenseLarge):
+    """XLM-R base, adapted in the same way: faster, and less exact."""
+
+    name = "sense-base"
+    model: str = "sense-base"
+
+
+class Sense(Combination):
+    """sense-large, with the metric and aggregator that did best on the development data."""
+
+    name = "sense"
+    encoder = "sense-large"
+    metric = "logistic-cosine"
+    aggregator = "net-apd:within=0.7"
