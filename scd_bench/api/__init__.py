@@ -14,7 +14,6 @@ from scd_bench.api.components import (
 from scd_bench.api.hooks import hookimpl
 from scd_bench.api.types import (
     ENCODER_CARD,
-    Array,
     Pair,
     PairVectors,
     Task,
@@ -22,6 +21,7 @@ from scd_bench.api.types import (
     Usage,
     Word,
 )
+from scd_bench.arrays import Array
 from scd_bench.errors import InputError, NotApplicableError, UnavailableError
 from scd_bench.stats.decisions import best_threshold
 from scd_bench.stats.dimensions import mean_absolute_differences
