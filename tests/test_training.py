@@ -5,13 +5,17 @@ import numpy as np
 import pytest
 import torch
 from helpers import table, write
+from safetensors import safe_open
 from tiny_models import save_tiny_model
 
 from scd_bench.api import Usage
+from scd_bench.data.builtin import shipped_cards
+from scd_bench.data.wic import named_sets
 from scd_bench.testing import assert_conforms
 from scd_bench_plugins.sense import trainer
 from scd_bench_plugins.sense.batches import Batch
 from scd_bench_plugins.sense.head import contrastive
+from scd_bench_plugins.sense.shipped import SenseBase, SenseLarge
 from scd_bench_plugins.sense.trained import Trained
 
 USAGES = [Usage("bank", 1, text, 4, 8) for text in ("The bank of the river", "Her bank paid")]
@@ -132,3 +136,12 @@ def test_markup_does_not_change_a_vector(train):
     marked = Usage("bank", 1, "The </line><line>bank</line> <line>of the river", 17, 21)
     plain, cleaned = Trained(model="mine", precision="float32").encode([USAGES[0], marked])
     np.testing.assert_allclose(cleaned, plain, atol=1e-5)
+
+
+@pytest.mark.parametrize("encoder", [SenseLarge(), SenseBase()], ids=lambda encoder: encoder.name)
+def test_shipped_adapters_are_installed_and_saw_no_test_set(encoder):
+    with safe_open(encoder.home / "weights.safetensors", "pt") as file:
+        adapted = {name.split(".")[2] for name in file.keys() if "lora" in name}  # noqa: SIM118
+    assert len(adapted) == encoder.card.training["recipe"]["trained_layers"]
+    sources = {named_sets()[name].files.source for name in encoder.learned_from()}
+    assert not sources & {c.source for c in shipped_cards().values() if "core" in c.groups}
