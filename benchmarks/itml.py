@@ -27,9 +27,7 @@ from scd_bench_plugins.sdml.solver import BlockSolver
 
 _PAIRS, _WIDTH = 10_000, 1024
 _SETS = ("wic", "swewic", "latin-senses")
-_SWEEPS = 2
-# metric-learn allows 1,000; stopping sooner understates its cost, and keeps this to minutes.
-_MOST_SWEEPS_COUNTED = 60
+_SWEEPS = 4  # each side's setting up is timed too, and shared among them
 
 
 def _real_pairs() -> list[PairVectors]:
@@ -62,13 +60,12 @@ def fitting() -> Iterator[Ratio]:
     sweeps, accuracy = 0, 0.0
     for gamma in GAMMAS:
         plain = solver()
-        accuracy = max(accuracy, judge.dev_accuracy(plain.solve(gamma, _MOST_SWEEPS_COUNTED)))
+        accuracy = max(accuracy, judge.dev_accuracy(plain.solve(gamma, Itml().max_sweeps)))
         sweeps += plain.sweeps
     ours = seconds(lambda: matrices.append(search(solver(), judge, Itml().max_sweeps)[1]))
     yield Ratio(
         "The search over 11 gammas",
-        f"metric-learn: {sweeps} sweeps or more, {sweeps * theirs:,.0f} s; "
-        f"dev accuracy {accuracy:.1%}",
+        f"metric-learn: {sweeps} sweeps, {sweeps * theirs:,.0f} s; dev accuracy {accuracy:.1%}",
         f"{ours:.1f} s; dev accuracy {judge.dev_accuracy(matrices[-1]):.1%}",
         sweeps * theirs / ours,
     )
