@@ -100,6 +100,11 @@ def test_text_stays_text_in_the_terminal_csv_and_markdown(cli, awkward):
     assert r"\[bold\]&lt;b&gt;a_b&lt;/b&gt; \|" in cli("leaderboard --format markdown").out
 
 
+def test_lists_in_csv_are_json(cli):
+    rows = {row["name"]: row for row in csv.DictReader(io.StringIO(cli("list --format csv").out))}
+    assert json.loads(rows["rushifteval-1"]["groups"]) == ["core", "rushifteval"]
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_latex_and_bibtex_compile(cli, awkward):
     boards = [[], [ROOT / "leaderboards"], [ROOT / "leaderboards", "--details"]]

@@ -30,6 +30,8 @@ def csv_text(records: Sequence[Mapping[str, Any]]) -> str:
 
 def _inert(value: Any) -> Any:
     """A spreadsheet would run text that begins like a formula."""
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False)
     return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
 
 
