@@ -183,7 +183,6 @@ class Recipe(Component, ABC):
     kind = "recipe"
     pairs: ClassVar[Sequence[str]]
     """The sets to train on, where none are named."""
-    teacher: ClassVar[str | None] = None
     max_pairs: int = 100_000
     """From each set."""
 

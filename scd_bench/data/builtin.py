@@ -28,5 +28,10 @@ def citations(directory: Path, keys: Iterable[str]) -> list[str]:
     wanted = set(keys)
     if not wanted:
         return []
-    entries = re.split(r"\n+(?=@)", read_text(directory / "references.bib").strip())
-    return [entry for entry in entries if entry.partition("{")[2].partition(",")[0] in wanted]
+    entries = bibtex_entries(read_text(directory / "references.bib"))
+    return [entry for key, entry in entries.items() if key in wanted]
+
+
+def bibtex_entries(text: str) -> dict[str, str]:
+    entries = filter(None, re.split(r"\n+(?=@)", text.strip()))
+    return {entry.partition("{")[2].partition(",")[0]: entry for entry in entries}

@@ -1,9 +1,9 @@
 """Chooses the writer for a format."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from scd_bench.data.builtin import bibtex_entries
 from scd_bench.errors import unknown
 from scd_bench.reports import records, tables
 from scd_bench.reports.board import Board
@@ -64,5 +64,7 @@ def _bibtex(board: Board) -> str:
         if result.status == "done"
         for citation in result.citations + result.data.citations
     ] + [figure.citation for figure in board.published]
-    entries = [e for text in dict.fromkeys(cited) for e in re.split(r"\n+(?=@)", text.strip()) if e]
-    return "\n\n".join({e.partition("{")[2].partition(",")[0]: e for e in entries}.values())
+    entries: dict[str, str] = {}
+    for text in dict.fromkeys(cited):
+        entries |= bibtex_entries(text)
+    return "\n\n".join(entries.values())

@@ -35,9 +35,7 @@ def score_answers(
     registry: Registry,
     progress: Progress,
 ) -> list[Result]:
-    columns = grid.datasets(datasets, registry)
-    if gold_file and len(columns) > 1:
-        raise InputError("--gold rates the words of one dataset; name it with --dataset")
+    columns = grid.datasets(datasets, registry, gold=gold_file)
     # Answer files are nearly all called "answer", so the folder above tells them apart.
     name = name or "/".join(answers.resolve().parts[-2:])
     fetcher, results = Fetcher(progress), []

@@ -95,7 +95,10 @@ def _row(typed: dict[str, Any], registry: Registry) -> Row:
 
 
 def datasets(
-    choices: Sequence[Any], registry: Registry, language: str | None = None
+    choices: Sequence[Any],
+    registry: Registry,
+    language: str | None = None,
+    gold: Path | None = None,
 ) -> list[tuple[Any, Entry]]:
     """Each dataset as it would be typed, with its entry."""
     cards = registry.cards()
@@ -116,4 +119,6 @@ def datasets(
             raise InputError(
                 f"no such file or folder, and {unknown('dataset', str(choice), known)}"
             )
+    if gold and len(found) > 1:
+        raise InputError("--gold rates the words of one dataset; name it with --dataset")
     return list(found.items())

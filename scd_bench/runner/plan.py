@@ -72,9 +72,7 @@ def _scoring_code() -> str:
 def plan(request: Request, registry: Registry, fetcher: Fetcher) -> list[Cell]:
     """Bad input raises; what is merely missing or inapplicable is noted in its cells."""
     rows = grid.rows(request, registry)
-    columns = grid.datasets(request.dataset, registry, request.language)
-    if request.gold and len(columns) > 1:
-        raise InputError("--gold rates the words of one dataset; name it with --dataset")
+    columns = grid.datasets(request.dataset, registry, request.language, request.gold)
     cells = [Cell(row, *column, request, problem=row.problem) for column in columns for row in rows]
 
     resolve = _once(lambda part: part.parameters)

@@ -7,6 +7,7 @@ import numpy as np
 from scd_bench.data.gold import Gold
 from scd_bench.results.model import BinaryChange, Result
 from scd_bench.stats.correlation import interval, spearman
+from scd_bench.stats.decisions import best_accuracy
 
 ABOVE_THE_MEAN = "changed if the score is above the mean of the dataset's scores"
 
@@ -49,11 +50,9 @@ def binary_change(
     else:  # the mean of equal numbers can round to below them
         predicted = values > max(values.mean(), values.min())
     flagged = int(predicted.sum() + truth.sum())
-    _, group = np.unique(values, return_inverse=True)
-    gains = np.cumsum(np.bincount(group, np.where(truth, -1, 1)))
     return BinaryChange(
         rule="the program's own labels" if labels else ABOVE_THE_MEAN,
         accuracy=(predicted == truth).mean(),
         f1=2 * (predicted & truth).sum() / flagged if flagged else 0,
-        oracle_accuracy=(truth.sum() + max(0, gains.max())) / len(truth),
+        oracle_accuracy=best_accuracy(values, ~truth),
     )

@@ -41,15 +41,12 @@ def train(
 ) -> None:
     part: Part[Recipe] = registry.part("recipe", recipe_spec)
     recipe, fetcher = part.component, Fetcher(progress)
-    teacher_spec = teacher_spec or recipe.teacher
     teacher = registry.part("encoder", teacher_spec) if teacher_spec else None
     parameters = part.parameters
     sets = [load_training_set(n, recipe.max_pairs, seed, fetcher) for n in pairs or recipe.pairs]
     command = ["scd-bench", "train", "--recipe", recipe.spec(), "--seed", str(seed)]
     command += [word for name in pairs for word in ("--pairs", name)]
-    command += (
-        ["--teacher", teacher_spec] if teacher_spec and teacher_spec != recipe.teacher else []
-    )
+    command += ["--teacher", teacher_spec] if teacher_spec else []
     record = {
         "key": identity(
             recipe=[recipe.name, parameters],
