@@ -6,9 +6,19 @@ from scd_bench.errors import InputError, ScdBenchError
 from scd_bench.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from scd_bench.calls import Results, load, run
+    from scd_bench.calls import Results, discover, explain, load, robustness, run
 
-__all__ = ["InputError", "Results", "ScdBenchError", "__version__", "load", "run"]
+__all__ = [
+    "InputError",
+    "Results",
+    "ScdBenchError",
+    "__version__",
+    "discover",
+    "explain",
+    "load",
+    "robustness",
+    "run",
+]
 
 
 def __getattr__(name: str) -> Any:

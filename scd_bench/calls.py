@@ -1,13 +1,15 @@
-"""The Python calls: `scd_bench.run` and `scd_bench.load`."""
+"""The Python calls."""
 
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from scd_bench.discovery import commands
 from scd_bench.progress import Progress
 from scd_bench.reports.board import Board
 from scd_bench.reports.formats import render
 from scd_bench.reports.records import flat_records
+from scd_bench.reports.report import Report
 from scd_bench.results.files import read_results
 from scd_bench.results.gold import restore_gold
 from scd_bench.results.model import Result
@@ -67,3 +69,20 @@ def load(*places: str | PathLike[str]) -> Results:
     results = read_results(map(Path, places))
     restore_gold(results)
     return Results(results)
+
+
+def discover(*corpora: str | PathLike[str], progress: bool = True, **options: Any) -> Report:
+    """Does what `scd-bench discover` does; each of its options is a keyword here."""
+    return commands.discover({"corpus": corpora, **options}, Progress(progress))
+
+
+def explain(
+    word: str, *corpora: str | PathLike[str], progress: bool = True, **options: Any
+) -> Report:
+    """Does what `scd-bench explain` does."""
+    return commands.explain({"word": word, "corpus": corpora, **options}, Progress(progress))
+
+
+def robustness(*corpora: str | PathLike[str], progress: bool = True, **options: Any) -> Report:
+    """Does what `scd-bench robustness` does. No file is written unless `out` names a folder."""
+    return commands.robustness({"corpus": corpora, **options}, Progress(progress))

@@ -4,8 +4,9 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pytest
-from helpers import write_toy
+from helpers import table, write, write_toy
 from hypothesis import HealthCheck, settings
 
 from scd_bench.cli import main
@@ -81,6 +82,20 @@ def toy(isolated):
     write_toy()
     shutil.copy(Path(__file__).with_name("toy_plugin.py"), "toy_plugin.py")
     return "--plugin toy_plugin.py --encoder letters --dataset toy.tsv --gold gold.tsv"
+
+
+@pytest.fixture
+def ending_pairs(isolated):
+    """Pairs have the same sense where their sentences end in the same word."""
+    draw, rows = np.random.default_rng(0), [("word", "sentence1", "sentence2", "label")]
+    for _ in range(300):
+        word, ends = draw.choice(list("abcdefghij")), draw.choice(["river", "loan"], 2)
+        fillers = (" ".join(draw.choice(["the", "her", "his", "was", "on"], 3)) for _ in ends)
+        texts = (
+            f"{filler} <word>{word}</word> {end}" for filler, end in zip(fillers, ends, strict=True)
+        )
+        rows.append((word, *texts, int(ends[0] == ends[1])))
+    write("pairs.tsv", table(rows))
 
 
 @pytest.fixture(scope="session")

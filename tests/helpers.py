@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -29,6 +30,30 @@ def toy_rows(words=WORDS):
 def write_toy(words=WORDS):
     write("toy.tsv", table([("word", "period", "text", "span"), *toy_rows(words)]))
     write("gold.tsv", table((word, rank) for rank, word in enumerate(words)))
+
+
+TOPICS = {
+    "farm": "cat dog cow hen barn hay goat field horse sheep pig calf",
+    "money": "coin bank loan debt tax fee price wage rent cash bond fund",
+    "sea": "ship sail wave tide port fish net oar reef crew mast gull",
+    "food": "bread soup salt milk egg rice bean cake jam tea pie nut",
+}
+
+
+def planted_sentences(count, period, seed=0):
+    """Each is on one topic. `shift` moves from the farm to money, and `mark` becomes a name."""
+    draw = random.Random(f"{seed}/{period}")
+    moving = {"farm": ["shift"], "sea": ["mark"]}
+    if period == 2:
+        moving = {"money": ["shift"], "sea": ["mark"], "food": ["Mark"]}
+    for _ in range(count):
+        topic = draw.choice(list(TOPICS))
+        yield draw.sample(TOPICS[topic].split() + moving.get(topic, []), 6)
+
+
+def write_planted_corpora(count, names=("old.txt", "new.txt"), seed=0):
+    for period, name in enumerate(names, start=1):
+        write(name, "".join(f"{' '.join(x)}.\n" for x in planted_sentences(count, period, seed)))
 
 
 def encoded_count():

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from helpers import table, write
+from helpers import write
 from safetensors import safe_open
 from tiny_models import save_tiny_model
 
@@ -12,28 +12,17 @@ from scd_bench.api import Usage
 from scd_bench.data.builtin import shipped_cards
 from scd_bench.data.wic import named_sets
 from scd_bench.testing import assert_conforms
-from scd_bench_plugins.sense import trainer
 from scd_bench_plugins.sense.batches import Batch
-from scd_bench_plugins.sense.head import contrastive
 from scd_bench_plugins.sense.shipped import SenseBase, SenseLarge
-from scd_bench_plugins.sense.trained import Trained
+from scd_bench_plugins.sense.siamese import contrastive
+from scd_bench_plugins.tuning import trainer
+from scd_bench_plugins.tuning.trained import Trained
 
 USAGES = [Usage("bank", 1, text, 4, 8) for text in ("The bank of the river", "Her bank paid")]
 
 
 @pytest.fixture
-def train(cli, tiny_model):
-    """Pairs have the same sense where their sentences end in the same word."""
-    draw, rows = np.random.default_rng(0), [("word", "sentence1", "sentence2", "label")]
-    for _ in range(300):
-        word, ends = draw.choice(list("abcdefghij")), draw.choice(["river", "loan"], 2)
-        fillers = (" ".join(draw.choice(["the", "her", "his", "was", "on"], 3)) for _ in ends)
-        texts = (
-            f"{filler} <word>{word}</word> {end}" for filler, end in zip(fillers, ends, strict=True)
-        )
-        rows.append((word, *texts, int(ends[0] == ends[1])))
-    write("pairs.tsv", table(rows))
-
+def train(cli, tiny_model, ending_pairs):
     def call(recipe, options="", out="mine", model=tiny_model, code=0):
         line = f"train --pairs pairs.tsv --model {model} --out {out} {options}"
         return cli(f"{line} --recipe {recipe},precision=float32", code=code)
@@ -69,7 +58,7 @@ def test_training_raises_dev_accuracy_and_the_folder_is_an_encoder(cli, train):
 def test_the_stored_encoder_is_the_one_that_was_trained(train, monkeypatch, architecture, recipe):
     finish, seen = trainer.Trainer._finish, []
     monkeypatch.setattr(
-        trainer.Trainer, "_finish", lambda t: (seen.append(t._encode(USAGES)), finish(t))
+        trainer.Trainer, "_finish", lambda t: (seen.append(t.objective.encode(USAGES)), finish(t))
     )
     train(f"{recipe},learning_rate=0.003", model=save_tiny_model(Path("base"), architecture))
     np.testing.assert_allclose(

@@ -2,14 +2,14 @@
 
 import torch
 from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
-from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast
+from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM, PreTrainedTokenizerFast
 
 from scd_bench.data.builtin import DIRECTORY
 
 SPECIAL = {"bos_token": "<s>", "pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
 
 
-def save_tiny_model(folder, architecture, markers=False):
+def save_tiny_model(folder, architecture, markers=False, masked=False):
     tokenizer = Tokenizer(models.BPE(unk_token="<unk>"))
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
     trainer = trainers.BpeTrainer(
@@ -19,7 +19,7 @@ def save_tiny_model(folder, architecture, markers=False):
     tokenizer.post_processor = processors.TemplateProcessing(
         single="<s> $A </s>", special_tokens=[("<s>", 0), ("</s>", 2)]
     )
-    tokenizer.add_special_tokens(["<t>", "</t>"] * markers)
+    tokenizer.add_special_tokens(["<t>", "</t>"] * markers + ["<mask>"] * masked)
     PreTrainedTokenizerFast(tokenizer_object=tokenizer, **SPECIAL).save_pretrained(folder)
     torch.manual_seed(0)
     config = AutoConfig.for_model(
@@ -33,5 +33,5 @@ def save_tiny_model(folder, architecture, markers=False):
         pad_token_id=1,
         initializer_range=0.1,
     )
-    AutoModel.from_config(config).save_pretrained(folder)
+    (AutoModelForMaskedLM if masked else AutoModel).from_config(config).save_pretrained(folder)
     return folder

@@ -3,7 +3,7 @@
 from scd_bench.api import Combination, Component, hookimpl
 
 from .aggregators import Apd, NetApd, Prt
-from .metrics import Cosine, Euclidean, LogisticCosine, Manhattan
+from .metrics import Cosine, Euclidean, LogisticCosine, Manhattan, Scipy
 
 
 class CosineBaseline(Combination):
@@ -17,7 +17,7 @@ class CosineBaseline(Combination):
 
 @hookimpl
 def scd_metrics() -> list[type[Component]]:
-    return [Cosine, Euclidean, Manhattan, LogisticCosine]
+    return [Cosine, Euclidean, Manhattan, LogisticCosine, Scipy]
 
 
 @hookimpl

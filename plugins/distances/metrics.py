@@ -1,3 +1,5 @@
+from typing import Literal
+
 import numpy as np
 
 from scd_bench.api import Array, Metric, mean_absolute_differences
@@ -59,6 +61,18 @@ class Manhattan(Metric):
 
     def mean_distance(self, a: Array, b: Array) -> float:
         return float(mean_absolute_differences(a, b).sum())
+
+
+class Scipy(Metric):
+    """One of SciPy's other distances."""
+
+    name = "scipy"
+    distance: Literal["braycurtis", "canberra", "chebyshev", "correlation"]
+
+    def pairwise(self, a: Array, b: Array) -> Array:
+        from scipy.spatial.distance import cdist
+
+        return cdist(a, b, self.distance)
 
 
 def _squared_norms(rows: Array) -> Array:

@@ -19,6 +19,13 @@ if TYPE_CHECKING:
 _PACKED_ARCHITECTURES = {"bert", "camembert", "roberta", "xlm-roberta"}
 
 
+def network_kind(packable: bool) -> type["Network"]:
+    from .network import PaddedNetwork
+    from .packed import PackedNetwork
+
+    return PackedNetwork if packable else PaddedNetwork
+
+
 class TransformerEncoder(Encoder):
     model: str
     revision: str = "main"
@@ -88,11 +95,16 @@ class TransformerEncoder(Encoder):
 
     @cached_property
     def network(self) -> "Network":
-        from .network import PaddedNetwork
-        from .packed import PackedNetwork
-
-        kind = PackedNetwork if self.packable else PaddedNetwork
+        kind = self.network_kind()
         return kind(self.load(), self.layers(), self.chosen_precision, self.chosen_device)
+
+    def network_kind(self) -> type["Network"]:
+        return network_kind(self.packable)
+
+    def for_training(self) -> dict[str, Any]:
+        """The parameters with which a recipe starts from this encoder."""
+        shared = {key: getattr(self, key) for key in ("model", "precision", "device")}
+        return shared | {"revision": self.revision or "main", "allow_pickle": self.trusts_pickle()}
 
     @property
     def chosen_device(self) -> str:

@@ -4,16 +4,28 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import PurePath
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from scd_bench.api import InputError, Usage
+from scd_bench.api import Array, InputError, Usage
 
 from .base import TransformerEncoder
 from .tokens import Tokens, load_tokenizer, target_windows
 
 _LAYERS = r"(-?\d+)(?:-(\d+))?"
+Layers = Annotated[str, Field(pattern=f"^{_LAYERS}([+,]{_LAYERS})*$")]
+
+
+def layers_named(text: str, depth: int, model: str) -> list[int]:
+    chosen: list[int] = []
+    for first, last in re.findall(_LAYERS, text):
+        start = int(first) + (depth + 1 if int(first) < 0 else 0)
+        stop = int(last or start)
+        if not 0 <= start <= stop <= depth:
+            raise InputError(f"layer={text}: {model} has layers 0 to {depth}")
+        chosen += range(start, stop + 1)
+    return sorted(set(chosen))
 
 
 class HuggingFace(TransformerEncoder):
@@ -22,7 +34,8 @@ class HuggingFace(TransformerEncoder):
     name = "hf"
     default = True
     model: str = "FacebookAI/xlm-roberta-base"
-    layer: Annotated[str, Field(pattern=f"^{_LAYERS}([+,]{_LAYERS})*$")] = "-1"
+    layer: Layers = "-1"
+    subwords: Literal["mean", "sum"] = "mean"
     max_tokens: Annotated[int, Field(ge=8)] = 512
 
     def title(self) -> str:
@@ -34,14 +47,12 @@ class HuggingFace(TransformerEncoder):
         return " ".join([PurePath(self.model).name, *settings])
 
     def layers(self) -> list[int]:
-        chosen: list[int] = []
-        for first, last in re.findall(_LAYERS, str(self.layer)):
-            start = int(first) + (self.depth + 1 if int(first) < 0 else 0)
-            stop = int(last or start)
-            if not 0 <= start <= stop <= self.depth:
-                raise InputError(f"layer={self.layer}: {self.model} has layers 0 to {self.depth}")
-            chosen += range(start, stop + 1)
-        return sorted(set(chosen))
+        return layers_named(str(self.layer), self.depth, self.model)
+
+    def encode(self, usages: Sequence[Usage]) -> Array:
+        windows = self.tokenize(usages)
+        rows = self.network.pooled(windows)
+        return rows * [[w.end - w.start] for w in windows] if self.subwords == "sum" else rows
 
     def tokenize(self, usages: Sequence[Usage]) -> list[Tokens]:
         limit = min(self.max_tokens, self.network.max_positions)

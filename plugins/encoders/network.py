@@ -2,9 +2,10 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -21,15 +22,15 @@ _ACCELERATOR_BATCH_TOKENS = 16_384
 _MOST_CPU_WORKERS = 4
 
 
-def load_model(folder: Path, pickled: bool) -> Any:
-    from transformers import AutoModel
+def load_model(folder: Path, pickled: bool, kind: str = "AutoModel") -> Any:
+    import transformers
     from transformers.utils import logging
 
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        model, report = AutoModel.from_pretrained(
+        model, report = getattr(transformers, kind).from_pretrained(
             folder,
             dtype=torch.float32,
             use_safetensors=not pickled,
@@ -50,14 +51,27 @@ def load_model(folder: Path, pickled: bool) -> Any:
 
 
 def batched(windows: Sequence[Tokens], budget: int) -> tuple[list[list[Tokens]], list[int]]:
-    """Batches of at most `budget` tokens with padding, and each window's place among their rows."""
+    """Batches of at most `budget` tokens with padding, and each span's place among their rows."""
     order = sorted(range(len(windows)), key=lambda index: -len(windows[index].ids))
     batches, start = [], 0
     while start < len(order):
         size = max(1, budget // len(windows[order[start]].ids))
         batches.append([windows[index] for index in order[start : start + size]])
         start += size
-    return batches, np.argsort(order).tolist()
+    owners = np.repeat(order, [len(windows[index].spans) for index in order])
+    return batches, np.argsort(owners, kind="stable").tolist()
+
+
+def span_rows(batch: Sequence[Tokens], offsets: Iterable[int]) -> tuple[list[int], list[int]]:
+    """The rows that the spans cover, given where each window begins, and each span's length."""
+    placed = zip(offsets, batch, strict=False)
+    spans = [range(at + start, at + end) for at, window in placed for start, end in window.spans]
+    return [row for span in spans for row in span], [len(span) for span in spans]
+
+
+def span_means(states: Sequence[torch.Tensor], lengths: list[int]) -> torch.Tensor:
+    """From each layer's states of the spans' rows."""
+    return torch.stack([rows.mean(0) for rows in torch.stack(list(states)).mean(0).split(lengths)])
 
 
 class Network(ABC):
@@ -73,7 +87,7 @@ class Network(ABC):
 
     @abstractmethod
     def forward(self, batch: Sequence[Tokens]) -> torch.Tensor:
-        """One pooled vector a window; the windows come longest first."""
+        """One pooled vector a span; the windows come longest first."""
 
     def pooled(self, windows: Sequence[Tokens]) -> Array:
         budget = _CPU_BATCH_TOKENS if self.device.type == "cpu" else _ACCELERATOR_BATCH_TOKENS
@@ -87,8 +101,8 @@ class Network(ABC):
     def workers(self) -> Iterator[ThreadPoolExecutor]:
         """Batches side by side keep cores busier than one batch split between them."""
         threads = torch.get_num_threads()
-        count = math.gcd(threads, _MOST_CPU_WORKERS) if self.device.type == "cpu" else 1
-        workers = ThreadPoolExecutor(count, "encode", torch.set_num_threads, (threads // count,))
+        size = math.gcd(threads, _MOST_CPU_WORKERS) if self.device.type == "cpu" else 1
+        workers = ThreadPoolExecutor(size, "encode", torch.set_num_threads, (threads // size,))
         try:
             yield workers
         finally:
@@ -109,10 +123,11 @@ class PaddedNetwork(Network):
         ids = [w.ids + [self.padding] * gap for w, gap in zip(batch, gaps, strict=True)]
         mask = [[1] * len(w.ids) + [0] * gap for w, gap in zip(batch, gaps, strict=True)]
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16):
-            states = self.model(
-                input_ids=torch.tensor(ids, device=self.device),
-                attention_mask=torch.tensor(mask, device=self.device),
-                output_hidden_states=True,
-            ).hidden_states
-        mean = torch.stack([states[layer].float() for layer in self.layers]).mean(0)
-        return torch.stack([mean[row, w.start : w.end].mean(0) for row, w in enumerate(batch)])
+            states = self.states(batch, *(torch.tensor(x, device=self.device) for x in (ids, mask)))
+        keep, lengths = span_rows(batch, count(0, len(batch[0].ids)))
+        return span_means([states[at].flatten(0, 1)[keep].float() for at in self.layers], lengths)
+
+    def states(
+        self, batch: Sequence[Tokens], ids: torch.Tensor, mask: torch.Tensor
+    ) -> Sequence[torch.Tensor]:
+        return self.model(ids, attention_mask=mask, output_hidden_states=True).hidden_states

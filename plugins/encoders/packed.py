@@ -15,7 +15,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from .linear import FixedLinear
-from .network import Network
+from .network import Network, span_means, span_rows
 from .tokens import Tokens
 
 
@@ -66,8 +66,8 @@ class PackedNetwork(Network):
         lengths = [len(window.ids) for window in batch]
         runs = [(len(list(run)), length) for length, run in groupby(lengths)]
         offsets = np.cumsum([0, *lengths[:-1]])
-        spans = [range(at + w.start, at + w.end) for at, w in zip(offsets, batch, strict=True)]
-        keep = self._tensor(list(chain.from_iterable(spans)))
+        rows, span_lengths = span_rows(batch, offsets)
+        keep = self._tensor(rows)
 
         hidden = self._embed(batch, np.arange(sum(lengths)) - np.repeat(offsets, lengths))
         states = [hidden[keep]] if 0 in self.layers else []
@@ -76,8 +76,7 @@ class PackedNetwork(Network):
             hidden = layer(hidden, runs, keep if last else None)
             if depth in self.layers:
                 states.append(hidden if last else hidden[keep])
-        mean = torch.stack(states).mean(0)
-        return torch.stack([rows.mean(0) for rows in mean.split([len(span) for span in spans])])
+        return span_means(states, span_lengths)
 
     def _embed(self, batch: Sequence[Tokens], positions: Any) -> Tensor:
         ids = self._tensor([list(chain.from_iterable(window.ids for window in batch))])

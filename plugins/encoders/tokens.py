@@ -19,6 +19,24 @@ class Tokens(NamedTuple):
     ids: list[int]
     start: int
     end: int
+    others: tuple[tuple[int, int], ...] = ()
+    """Further spans, each with a vector of its own."""
+    period: int = 0
+
+    @classmethod
+    def of(cls, ids: list[int], spans: Sequence[tuple[int, int]]) -> "Tokens":
+        return cls(ids, *spans[0], tuple(spans[1:]))
+
+    @property
+    def spans(self) -> tuple[tuple[int, int], ...]:
+        return (self.start, self.end), *self.others
+
+
+def mask_id(tokenizer: "Tokenizer") -> int:
+    for spelling in ("[MASK]", "<mask>"):
+        if (found := tokenizer.token_to_id(spelling)) is not None:
+            return found
+    raise InputError("the model has no mask token, so it is not a masked language model")
 
 
 def load_tokenizer(folder: Path) -> "Tokenizer":

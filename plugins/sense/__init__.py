@@ -2,9 +2,10 @@
 
 from scd_bench.api import Component, hookimpl
 
+from ..tuning.trained import Trained
+from .fine_tuned import RuSemShift, XlLexemeFineTuned
 from .recipes import Lora, Paper, SenseBaseRecipe, SenseLargeRecipe
 from .shipped import Sense, SenseBase, SenseLarge
-from .trained import Trained
 
 
 @hookimpl
@@ -14,9 +15,9 @@ def scd_encoders() -> list[type[Component]]:
 
 @hookimpl
 def scd_methods() -> list[type[Component]]:
-    return [Sense]
+    return [Sense, XlLexemeFineTuned]
 
 
 @hookimpl
 def scd_recipes() -> list[type[Component]]:
-    return [Lora, Paper, SenseLargeRecipe, SenseBaseRecipe]
+    return [Lora, Paper, SenseLargeRecipe, SenseBaseRecipe, RuSemShift]

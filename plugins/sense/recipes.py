@@ -1,18 +1,20 @@
-"""Settings for the one trainer."""
+"""Settings for training on pairs."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, ClassVar, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from pydantic import Field
+from scd_bench.api import ENCODER_CARD, InputError, TrainingJob
 
-from scd_bench.api import InputError, Recipe, TrainingJob
+from ..tuning.card import Pooling
+from ..tuning.recipe import Count, Positive, Rank, Tuning, Window
+from ..tuning.trained import Trained
+from .shipped import SenseBase, SenseLarge
 
-from ..encoders.hf import HuggingFace
-from .card import Pooling
+if TYPE_CHECKING:
+    from ..tuning.objective import Objective
 
-Count = Annotated[int, Field(ge=1)]
-Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 _MULTILINGUAL = (
     "mcl-wic-en",
     "mcl-wic-ru",
@@ -27,49 +29,44 @@ _MULTILINGUAL = (
 )
 
 
-class Lora(Recipe):
+class Lora(Tuning):
     """Low-rank adapters, the target's subwords, and a logistic loss on the cosine."""
 
     name = "lora"
     pairs: ClassVar[Sequence[str]] = ("mcl-wic-en",)
-    model: str = "FacebookAI/xlm-roberta-base"
-    revision: str = "main"
-    layer: Count | None = None
-    trained_layers: Count | None = None
-    rank: Annotated[int, Field(ge=0)] = 16
-    """0 trains the weights themselves."""
     pooling: Pooling = "target"
-    max_tokens: Annotated[int, Field(ge=8)] = 48
-    clean: bool = True
     loss: Literal["logistic", "contrastive"] = "logistic"
     margin: Positive = 0.5
     distillation: Positive = 10
-    learning_rate: Positive = 5e-4
-    weight_decay: Annotated[float, Field(ge=0)] = 0.01
-    dropout: bool = False
     batch_pairs: Count = 28
-    epochs: Count = 1
-    steps: Count | None = None
-    minutes: Positive | None = None
-    precision: Literal["auto", "float32", "bfloat16"] = "auto"
-    device: str = "auto"
-    allow_pickle: bool = False
 
     @cached_property
-    def base(self) -> HuggingFace:
-        shared = ("model", "revision", "precision", "device", "allow_pickle")
-        settings = {key: getattr(self, key) for key in shared}
-        return HuggingFace(layer=str(self.layer or -1), **settings)
+    def parent(self) -> Trained | None:
+        """The trained encoder that `model` names, if it names one. It sets how usages are read."""
+        if Path(self.model, ENCODER_CARD).expanduser().is_file():
+            return Trained(model=self.model)
+        return next((x() for x in (SenseLarge, SenseBase) if x.name == self.model), None)
+
+    def start(self) -> dict[str, Any]:
+        if not self.parent:
+            return super().start()
+        card = self.parent.card
+        if card.time != "none":
+            raise InputError(f"{self.model} reads periods, which pairs do not have")
+        start = {"model": card.base_model, "revision": card.base_revision}
+        return start | {"layer": str(card.layer), "allow_pickle": card.allow_pickle}
 
     def resolve(self) -> Mapping[str, str]:
-        if self.rank and self.base.checkpoint.config.get("model_type") == "gpt2":
-            raise InputError(f"{self.model} has no linear maps to adapt; train it with rank=0")
-        return self.base.resolve()
+        inherited = {"weights": self.parent.resolve()["weights"]} if self.parent else {}
+        return {**super().resolve(), **inherited}
 
-    def train(self, job: TrainingJob) -> None:
-        from .trainer import Trainer
+    def learned_from(self) -> Sequence[str]:
+        return self.parent.learned_from() if self.parent else ()
 
-        Trainer(self, job).run()
+    def objective(self, job: TrainingJob) -> "Objective":
+        from .siamese import Siamese
+
+        return Siamese(self, job)
 
 
 class Paper(Lora):
@@ -78,9 +75,9 @@ class Paper(Lora):
     name = "paper"
     pairs = ("mcl-wic-en", "xl-wic-de", "xl-wic-fr", "xl-wic-it", "am2ico-de", "am2ico-ru")
     model: str = "FacebookAI/xlm-roberta-large"
-    rank: Annotated[int, Field(ge=0)] = 0
+    rank: Rank = 0
     pooling: Pooling = "markers"
-    max_tokens: Annotated[int, Field(ge=8)] = 128
+    max_tokens: Window = 128
     clean: bool = False
     loss: Literal["logistic", "contrastive"] = "contrastive"
     learning_rate: Positive = 1e-5

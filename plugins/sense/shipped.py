@@ -4,7 +4,7 @@ from pathlib import Path
 
 from scd_bench.api import Combination
 
-from .trained import Trained
+from ..tuning.trained import Trained
 
 
 class SenseLarge(Trained):

@@ -1,1 +1,1 @@
-"""Which dimensions of an encoder's vectors follow semantic change."""
+"""`analyze` and `wic`: looking into an encoder."""

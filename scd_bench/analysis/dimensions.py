@@ -10,9 +10,10 @@ from scd_bench.errors import InputError
 from scd_bench.progress import Progress
 from scd_bench.registry.outputs import as_array, checked_metric
 from scd_bench.registry.registry import Registry
+from scd_bench.runner.cell import Cell
 from scd_bench.runner.encoding import stored_vectors
 from scd_bench.runner.fitting import fitted_state
-from scd_bench.runner.plan import Cell, plan
+from scd_bench.runner.plan import plan
 from scd_bench.runner.request import Request
 from scd_bench.stats import dimensions
 

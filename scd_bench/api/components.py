@@ -2,13 +2,14 @@
 
 import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, ClassVar, dataclass_transform
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from scd_bench.api.types import PairVectors, Task, TrainingJob, Usage
+from scd_bench.api.types import Adaptation, PairVectors, Task, TrainingJob, Usage
 from scd_bench.arrays import Array
 
 _BLOCK_ENTRIES = 4_000_000
@@ -30,7 +31,7 @@ class Component:
     requires: ClassVar[Mapping[str, str]] = {}
     """Optional modules, each with the pip requirement that provides it."""
     needs: ClassVar[Sequence[str]] = ()
-    """What a dataset must offer: "frequencies" is the only such feature."""
+    """What a dataset must offer: "frequencies", a "corpus" or a "parse"."""
     trained_on: ClassVar[Sequence[str]] = ()
     """Names of the datasets, or groups, that it has learned from."""
     default: ClassVar[bool] = False
@@ -157,6 +158,19 @@ class Aggregator(Component, ABC):
     @abstractmethod
     def score(self, old: Array, new: Array, metric: Metric) -> float: ...
 
+    def scores(
+        self, rows: Array, splits: Sequence[Sequence[NDArray[np.intp]]], metric: Metric
+    ) -> Iterator[float]:
+        """A score for each split of the rows into two periods: the real one, then the controls.
+
+        Override it to do only once what does not depend on the split.
+        """
+        return (self.score(rows[old], rows[new], metric) for old, new in splits)
+
+    def most_usages(self) -> int | None:
+        """The harness samples each period down to this many, and says so in the result."""
+        return None
+
 
 class Combination(Component):
     """A named method made of an encoder, a metric and an aggregator, each given by its spec."""
@@ -166,22 +180,58 @@ class Combination(Component):
     metric: ClassVar[str]
     aggregator: ClassVar[str]
 
+    def encoder_for(self, language: str | None) -> str:
+        """Its encoder for a dataset in this language, unless the run names another."""
+        return self.encoder
+
+    def adaptation(self, encoder: Encoder) -> Adaptation | None:
+        """How to train the encoder, its own or the run's, before using it."""
+        return None
+
+    def rewrite(self, usage: Usage, language: str | None) -> Usage:
+        """The usage as the encoder is to see it."""
+        return usage
+
 
 class Method(Component, ABC):
     """A method that scores words itself."""
 
     kind = "method"
+    most_shuffles: ClassVar[int | None] = None
+    """Limits the rounds of the shuffled-period control, where they are slow or mean nothing."""
 
     @abstractmethod
     def score(self, task: Task) -> Mapping[str, float]:
         """A score for every word of the task; higher means more change."""
 
+    def uses(self) -> Iterable[tuple[str, str]]:
+        """The kind and spec of each method, encoder and recipe that it asks the harness for."""
+        return ()
+
+
+class CorpusMethod(Method):
+    """A method that reads the corpora rather than usages, and so can rank a whole vocabulary."""
+
+    needs = ("corpus",)
+    most_shuffles = 0
+
+    @abstractmethod
+    def score_words(self, task: Task, words: Sequence[str]) -> Mapping[str, float]:
+        """A score for each; a corpus's `spelling` gives the lemma that a word stands for."""
+
+    def neighbours(self, task: Task, words: Sequence[str], count: int) -> list[list[list[str]]]:
+        """For each period and each word, the lemmas nearest to it."""
+        return [[[] for _ in words] for _ in task.corpora]
+
+    def score(self, task: Task) -> Mapping[str, float]:
+        return self.score_words(task, list(task.words))
+
 
 class Recipe(Component, ABC):
-    """A way to train an encoder on pairs of usages."""
+    """A way to train an encoder, on pairs of usages or, if it needs "corpus", on text."""
 
     kind = "recipe"
-    pairs: ClassVar[Sequence[str]]
+    pairs: ClassVar[Sequence[str]] = ()
     """The sets to train on, where none are named."""
     max_pairs: int = 100_000
     """From each set."""
@@ -189,6 +239,10 @@ class Recipe(Component, ABC):
     @abstractmethod
     def train(self, job: TrainingJob) -> None:
         """Writes the encoder into the job's folder, its `ENCODER_CARD` last."""
+
+    def usage(self, folder: Path) -> str:
+        """The options of `scd-bench run` that use what it trained."""
+        return f"--encoder {folder}"
 
 
 class Dataset(Component, ABC):

@@ -1,14 +1,17 @@
 """The values that the harness hands to plugins. None of them holds gold."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from scd_bench.api.harness import Harness
 from scd_bench.arrays import Array
+from scd_bench.errors import NotApplicableError
+from scd_bench.store.corpus import Corpus
 
 ENCODER_CARD = "scd-bench.json"
 """A folder with this file can be named as an encoder: the file's `encoder`, with `model=FOLDER`."""
@@ -48,6 +51,51 @@ class Task:
     sizes: tuple[int, int]
     """What `Word.counts` are out of: each corpus's tokens, or else each period's usages."""
     seed: int
+    periods: tuple[Corpus, ...] = ()
+    """The corpora, if the dataset has any."""
+    harness: Harness = cast(Harness, None)  # noqa: RUF009
+    """Set whenever the harness calls a method."""
+
+    @property
+    def corpora(self) -> tuple[Corpus, Corpus]:
+        if not self.periods:
+            raise NotApplicableError("the dataset has usages but no corpora")
+        return self.periods[0], self.periods[1]
+
+
+class Scored(dict[str, float]):
+    """Word scores, from a method that has more to say about them."""
+
+    def __init__(
+        self,
+        scores: Mapping[str, float],
+        *,
+        runs: Sequence[Mapping[str, float]] = (),
+        threshold: float | None = None,
+        rule: str = "",
+        notes: Sequence[str] = (),
+    ) -> None:
+        """The scores may be the mean of `runs`. From `threshold` up a word counts as changed."""
+        super().__init__(scores)
+        self.runs, self.threshold, self.rule, self.notes = runs, threshold, rule, notes
+
+
+class Parse(NamedTuple):
+    """The grammar of a usage's target."""
+
+    pos: str
+    features: Mapping[str, str]
+    relation: str
+    """To its head."""
+    is_name: bool
+
+
+class Adaptation(NamedTuple):
+    """Training that an encoder gets before it is used."""
+
+    recipe: str
+    settings: str = ""
+    """Parameters for the trained encoder, such as `layer=9-12`."""
 
 
 class Pair(NamedTuple):
@@ -70,6 +118,10 @@ class TrainingJob:
     dev_accuracy: Callable[[Callable[[Sequence[Usage]], ArrayLike]], dict[str, float]]
     """Given a function that encodes, the accuracy on a sample of each set's dev pairs."""
     say: Callable[[str], None]
+    dev: Mapping[str, Sequence[Pair]] = field(default_factory=dict)
+    """That sample."""
+    corpora: Sequence[Corpus] = ()
+    """For a recipe that needs "corpus": the earlier and the later."""
 
 
 @dataclass(frozen=True)
@@ -79,3 +131,5 @@ class PairVectors:
     first: Array
     second: Array
     same: NDArray[np.bool_]
+    relatedness: Array | None = None
+    """From 0 to 1; it lies between them for graded pairs."""

@@ -1,6 +1,7 @@
 """Checks that a component keeps the promises on which stored vectors and scores rely."""
 
 import dataclasses
+import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
@@ -20,6 +21,10 @@ from scd_bench.registry.parts import Part
 from scd_bench.registry.registry import Registry
 from scd_bench.registry.specs import spec_name
 from scd_bench.runner import grid
+from scd_bench.runner.execute import execute
+from scd_bench.runner.plan import plan
+from scd_bench.runner.request import Request
+from scd_bench.runner.services import Services
 
 # Wide enough for half precision, whose rounding depends on the shape of the batch.
 _TOLERANCE = 0.02
@@ -81,7 +86,10 @@ def _check(kind: str, choice: Any, registry: Registry) -> Iterator[Finding]:
         for axis in grid.AXES:
             yield from _check(axis, getattr(part.component, axis), registry)
         return
-    suite = _SUITES[kind](part)
+    served = kind == "method" and (
+        {*part.component.needs} - {"frequencies"} or part.component.uses()
+    )
+    suite = _CorpusSuite(part, choice, registry) if served else _SUITES[kind](part)
     for name, test in suite.tests().items():
         problem = _problem(test)
         yield Finding(f"{kind} {part.component.spec()}", name, problem)
@@ -230,6 +238,7 @@ class _AggregatorSuite(_Suite):
 
 class _MethodSuite(_Suite):
     def scores(self, task: Task) -> Array:
+        task = dataclasses.replace(task, harness=Services(task, Progress(visible=False)))
         scores = word_scores(self.component.name, self.component.score(task), task.words)
         return np.array([scores[word] for word in sorted(scores)])
 
@@ -252,6 +261,28 @@ class _MethodSuite(_Suite):
         changed = np.isin(sorted(probes.task().words), probes.CHANGED)
         wins = (self.first[changed][:, None] > self.first[~changed]).mean()
         _require(wins > 0.1, "changed words do not score above stable ones")
+
+
+class _CorpusSuite(_MethodSuite):
+    """A method that asks more of the harness is run on corpora of the made-up sentences."""
+
+    def __init__(self, part: Part[Any], choice: Any, registry: Registry) -> None:
+        super().__init__(part)
+        self.choice, self.registry = choice, registry
+
+    def compute(self) -> Array:
+        words, progress = sorted(probes.task().words), Progress()
+        with tempfile.TemporaryDirectory() as folder:
+            corpora = [str(path) for path in probes.write_corpora(Path(folder))]
+            request = Request(method=[self.choice], corpus=corpora, words=words, language="en")
+            cells = plan(request, self.registry, Fetcher(progress))
+            ((cell, scores),) = execute(cells, self.registry, progress)
+        if scores is None:
+            raise cell.problem or ScdBenchError("it gave no scores")
+        return np.array([scores.scores[word] for word in words])
+
+    def tests(self) -> dict[str, Callable[[], object]]:
+        return {"shape and finiteness": self.output, "sign": self.sign}
 
 
 _SUITES: Mapping[str, type[_Suite]] = {

@@ -1,6 +1,7 @@
 """Small made-up inputs on which any sound component's behaviour is known."""
 
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 
@@ -37,6 +38,15 @@ def task() -> Task:
         new = tuple(_usage(word, 2, f"{frame} So it is.") for frame in frames)
         words[word] = Word(old, new, (len(old), len(new)))
     return Task("en", words, (10_000, 10_000), seed=0)
+
+
+def write_corpora(folder: Path) -> list[Path]:
+    """The task's sentences, often enough for a word to get an embedding."""
+    paths = [folder / "old.txt", folder / "new.txt"]
+    sides = zip(*((word.old, word.new) for word in task().words.values()), strict=True)
+    for path, side in zip(paths, sides, strict=True):
+        path.write_text("".join(f"{usage.text}\n" for each in side for usage in each) * 3)
+    return paths
 
 
 def usages() -> list[Usage]:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from scd_bench.cli import analysis, data, listing, pairs, plugin, results, running
+from scd_bench.cli import analysis, corpora, data, listing, pairs, plugin, results, running
 from scd_bench.errors import InputError, ScdBenchError
 from scd_bench.version import VERSION
 
@@ -24,6 +24,9 @@ app.command()(results.compare)
 app.command()(pairs.train)
 app.command()(pairs.wic)
 app.command()(analysis.analyze)
+app.command()(corpora.discover)
+app.command()(corpora.explain)
+app.command()(corpora.robustness)
 app.add_typer(data.data, name="data")
 app.add_typer(data.cache, name="cache")
 app.add_typer(plugin.plugin, name="plugin")

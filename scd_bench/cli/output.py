@@ -41,6 +41,27 @@ MaxUsages = Annotated[
     str | None,
     Option(metavar="N|all", help="Usages a word and period (200 from corpora, else all)."),
 ]
+Corpora = Annotated[
+    list[str] | None,
+    Option(
+        "--corpus",
+        metavar="PATH",
+        help="The earlier corpus, then the later; or one to --cut; or a folder of both.",
+    ),
+]
+Cut = Annotated[
+    int | None, Option(metavar="YEAR", help="Divide a dated corpus: the later period begins here.")
+]
+Language = Annotated[
+    str | None, Option(metavar="CODE", help="The language of your own data, such as de.")
+]
+Targets = Annotated[Path | None, Option(metavar="FILE", help="The words to score, one a line.")]
+Tagger = Annotated[
+    str | None, Option(metavar="NAME", help="An installed spaCy pipeline (the language's).")
+]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Read, encode and train on this Dask cluster.")
+]
 Seed = Annotated[int, Option(metavar="N", min=0, help="Seeds all sampling.")]
 Baseline = Annotated[
     str | None, Option(metavar="ROW", help="Test each row against this one, not against the best.")
@@ -57,7 +78,7 @@ def several(metavar: str, help: str) -> Any:
 def print_board(board: "Board", format: Format, details: bool = False) -> None:
     from scd_bench.reports.formats import render
 
-    print(render(board, format, details, *_screen()))
+    print(render(board, format, details, *screen()))
 
 
 def print_report(
@@ -65,10 +86,10 @@ def print_report(
 ) -> None:
     from scd_bench.reports.formats import render_report
 
-    print(render_report(sheets, records, format, *_screen()))
+    print(render_report(sheets, records, format, *screen()))
 
 
-def _screen() -> tuple[int, bool]:
+def screen() -> tuple[int, bool]:
     """Its width, and whether it takes colour."""
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     return max(40, shutil.get_terminal_size().columns), colour

@@ -7,6 +7,7 @@ from typer import Option
 
 from scd_bench.cli import output
 from scd_bench.cli.output import several
+from scd_bench.errors import InputError
 
 
 def train(
@@ -17,6 +18,8 @@ def train(
     pairs: Annotated[
         list[str] | None, several("NAME|PATH", "A WiC set, pair file or WUG folder (the recipe's).")
     ] = None,
+    corpus: output.Corpora = None,
+    cut: output.Cut = None,
     model: Annotated[
         str | None, Option(metavar="NAME|DIR", help="The model to start from (the recipe's).")
     ] = None,
@@ -27,15 +30,28 @@ def train(
     seed: output.Seed = 0,
     plugin: output.Plugins = None,
 ) -> None:
-    """Fine-tune an encoder on pairs of usages. Repeat the command to resume it."""
+    """Fine-tune an encoder on pairs of usages, or on corpora. Repeat the command to resume it."""
+    from scd_bench.corpus.building import corpus_pair
+    from scd_bench.corpus.places import pairs_named
+    from scd_bench.data.sources import Fetcher
     from scd_bench.progress import Progress
     from scd_bench.registry.registry import Registry
     from scd_bench.registry.specs import with_settings
-    from scd_bench.training import job
+    from scd_bench.runner.training import Training
 
-    spec = with_settings(recipe, model=model, minutes=minutes)
-    job.train(spec, pairs or [], teacher, out, seed, Registry(plugin or []), Progress())
-    print(f"Use it with: scd-bench run --encoder {out}")
+    registry, progress = Registry(plugin or []), Progress()
+    part = registry.part("recipe", with_settings(recipe, model=model, minutes=minutes))
+    places = pairs_named(corpus or [], cut)
+    if len(places) != (wanted := "corpus" in part.component.needs):
+        takes = "one pair of corpora, named with --corpus" if wanted else "no --corpus"
+        raise InputError(f"the recipe {part.component.name} takes {takes}")
+    training = Training(part, seed, Fetcher(progress), pairs or [])
+    training.teacher = registry.part("encoder", teacher) if teacher else None
+    for pair in places:
+        training.corpora = corpus_pair(pair, None, progress)
+        training.options = [word for place in pair for word in ("--corpus", place.typed)]
+    training.into(out, progress)
+    print(f"Use it with: scd-bench run {part.component.usage(out)}")
 
 
 def wic(
@@ -56,10 +72,10 @@ def wic(
     format: output.FormatOption = output.Format.table,
 ) -> None:
     """Test how often an encoder and a metric tell whether two usages share a sense."""
+    from scd_bench.analysis.wic import Trial, accuracies
     from scd_bench.progress import Progress
     from scd_bench.registry.registry import Registry
     from scd_bench.reports.accuracy import sheet
-    from scd_bench.training.wic import Trial, accuracies
 
     tests = list(dict.fromkeys(dataset or ["mcl-wic-en"]))
     trial = Trial(encoder or [], metric or [], tests, train, max_pairs, logistic, seed)

@@ -20,11 +20,13 @@ def run(
     dataset: Annotated[
         list[str] | None, several("NAME|PATH", "A dataset, group, folder or table (core).")
     ] = None,
+    corpus: output.Corpora = None,
+    cut: output.Cut = None,
+    targets: output.Targets = None,
     gold: output.Gold = None,
     words: Annotated[str | None, Option(metavar="a,b,c", help="Score only these words.")] = None,
-    language: Annotated[
-        str | None, Option(metavar="CODE", help="The language of your own data, such as de.")
-    ] = None,
+    language: output.Language = None,
+    tagger: output.Tagger = None,
     max_usages: output.MaxUsages = None,
     seed: Annotated[int | None, Option(metavar="N", help="Seeds all sampling (0).")] = None,
     shuffles: Annotated[
@@ -40,6 +42,7 @@ def run(
     omit_gold: Annotated[
         bool, Option("--omit-gold", help="Keep the human ratings out of the result files.")
     ] = False,
+    scheduler: output.Scheduler = None,
     format: output.FormatOption = output.Format.table,
     details: output.Details = False,
 ) -> None:

@@ -1,14 +1,13 @@
 """A dataset made ready to score: usages sampled, joined to gold on the word, and identified."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from scd_bench.api import Task, Usage, Word
+from scd_bench.api import Task, Usage
+from scd_bench.corpus.drawing import DEFAULT_USAGES
 from scd_bench.data.catalogue import Entry
-from scd_bench.data.corpora import DEFAULT_USAGES
 from scd_bench.data.gold import Gold, read_gold
 from scd_bench.data.sampling import Sample, Sampling
 from scd_bench.data.sources import Fetcher
@@ -23,6 +22,7 @@ class Selection:
     words: Sequence[str] = ()
     max_usages: int | Literal["all"] | None = None
     seed: int = 0
+    targets: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Benchmark:
     whole: list[Usage]
     """The usages of all its words, including those that this run does not score."""
     all_words: list[str]
+    sample: Sample
 
     def usages(self) -> list[Usage]:
         return [usage for word in self.task.words.values() for usage in word.old + word.new]
@@ -48,36 +49,27 @@ def load_benchmark(entry: Entry, selection: Selection, fetcher: Fetcher) -> Benc
     default = DEFAULT_USAGES if entry.is_corpus else None
     most = None if selection.max_usages == "all" else selection.max_usages or default
     sample, gold = _read(entry, selection, Sampling(most, selection.seed), fetcher)
-    by_word: dict[str, tuple[list[Usage], list[Usage]]] = defaultdict(lambda: ([], []))
-    for usage in sorted(sample.usages):
-        by_word[usage.word][usage.period - 1].append(usage)
-
+    sides, complete = sample.sides(), sample.words()
     every = sorted(gold.graded if gold else {word for word, _ in sample.counts})
-    chosen = [word for word in every if word in selection.words] if selection.words else every
+    asked = set(selection.words or selection.targets or every)
+    chosen = [word for word in every if word in asked]
     if not chosen:
         raise NoSuchWordsError(entry.info.name, every)
     notes = list(sample.notes)
-    if unrated := not entry.card and sorted(by_word.keys() - set(every)):
+    if unrated := not entry.card and sorted({word for word, _ in sides} - set(every)):
         notes.append(f"Not scored, as the gold does not list them: {some(unrated)}.")
-    if lacking := [word for word in chosen if not all(by_word[word])]:
-        problem = some(f"{word} (period {by_word[word].index([]) + 1})" for word in lacking)
+    if lacking := [word for word in chosen if word not in complete]:
+        problem = some(f"{word} (period {1 + ((word, 1) in sides)})" for word in lacking)
         if gold or selection.words or lacking == chosen:
             raise InputError(
                 f"{entry.info.name} has no usages of: {problem}. "
                 "Add them, or choose the other words with --words"
             )
         notes.append(f"Not scored, as they have no usages in one period: {problem}.")
-        every = chosen = [word for word in chosen if all(by_word[word])]
+        every = chosen = [word for word in chosen if word in complete]
 
-    words = {
-        word: Word(
-            tuple(by_word[word][0]),
-            tuple(by_word[word][1]),
-            (sample.counts[word, 1], sample.counts[word, 2]),
-        )
-        for word in chosen
-    }
-    whole = [usage for word in every for side in by_word[word] for usage in side]
+    words = {word: complete[word] for word in chosen}
+    whole = [usage for word in every for at in (1, 2) for usage in sides.get((word, at), ())]
     key = identity(
         usages=whole,
         counts={word: found.counts for word, found in words.items()},
@@ -97,8 +89,8 @@ def load_benchmark(entry: Entry, selection: Selection, fetcher: Fetcher) -> Benc
             "notes": notes,
         }
     )
-    task = Task(entry.info.language, words, sample.sizes, selection.seed)
-    return Benchmark(info, task, gold, whole, every)
+    task = Task(entry.info.language, words, sample.sizes, selection.seed, sample.corpora)
+    return Benchmark(info, task, gold, whole, every, sample)
 
 
 def gold_key(gold: Gold, words: Collection[str]) -> str:
@@ -118,11 +110,11 @@ def _read(
     if not entry.is_corpus:
         sample = entry.sample(fetcher, (), how)
         return sample, gold_for({word for word, _ in sample.counts})
-    listed = entry.targets()
+    listed = selection.targets or entry.targets()
     gold = gold_for(listed)
     targets = list(gold.graded if gold else dict.fromkeys([*listed, *selection.words]))
     if not targets:
-        raise InputError(f"{entry.info.name} needs targets.txt, gold or --words to name its words")
+        raise InputError(f"{entry.info.name} needs --targets, --words or --gold to name its words")
     return entry.sample(fetcher, targets, how), gold
 
 

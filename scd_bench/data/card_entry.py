@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from scd_bench.corpus.places import Place, Places, periods_in
 from scd_bench.data import builtin
 from scd_bench.data.cards import Card, Source
-from scd_bench.data.catalogue import Entry, read_path
-from scd_bench.data.corpora import CORPUS_FILES
+from scd_bench.data.catalogue import Entry, read_corpora, read_usages
 from scd_bench.data.gold import Gold, folder_gold, read_gold
 from scd_bench.data.sampling import Sample, Sampling, sample_usages
 from scd_bench.data.senses import synthetic_change
@@ -14,13 +14,19 @@ from scd_bench.data.sources import Fetcher, needs_download, on_disk
 from scd_bench.data.usages import WUG_FILES, read_wug
 from scd_bench.results.model import DatasetInfo
 
+_USAGE_FILES = {
+    "semeval": ["corpus1/lemma/*.txt*", "corpus2/lemma/*.txt*"],
+    "vertical": ["T0.txt*", "T1.txt*"],
+    "wug": [WUG_FILES],
+}
+
 
 class CardEntry(Entry):
     card: Card
 
     def __init__(self, card: Card) -> None:
         self.card = card
-        kinds = {"semeval": "corpus", "wug": "annotated"}
+        kinds = {"semeval": "corpus", "vertical": "corpus", "wug": "annotated"}
         self.info = DatasetInfo(
             **card.model_dump(
                 include=set(DatasetInfo.model_fields) - {"gold", "stand_in", "words"}
@@ -34,7 +40,7 @@ class CardEntry(Entry):
     def requirements(self) -> list[tuple[Source, list[str]]]:
         """The source of the usages and that of the gold, each with the files needed from it."""
         card, gold = self.card, self.card.gold
-        patterns = {"semeval": CORPUS_FILES, "wug": [WUG_FILES]}.get(card.layout, [""])
+        patterns = _USAGE_FILES.get(card.layout, [""])
         usage_files = [str(Path(card.path, pattern)) for pattern in patterns]
         gold_files = [file for file in (gold.file, gold.binary_file) if file]
         return [
@@ -84,12 +90,20 @@ class CardEntry(Entry):
             binary=folder / card.binary_file if card.binary_file else None,
         )
 
+    def _path(self, fetcher: Fetcher) -> Path:
+        return (self._stand_in_folder() or fetcher.folder(*self.requirements()[0])) / self.card.path
+
+    def periods(self, fetcher: Fetcher) -> Places:
+        found = self.is_corpus and periods_in(Place(self._path(fetcher)))
+        return found or super().periods(fetcher)
+
     def sample(self, fetcher: Fetcher, targets: Sequence[str], how: Sampling) -> Sample:
-        folder = self._stand_in_folder() or fetcher.folder(*self.requirements()[0])
-        path = folder / self.card.path
+        if self.is_corpus:
+            return read_corpora(self, fetcher, targets, how)
+        path = self._path(fetcher)
         if self.card.layout == "senses":
             return sample_usages(synthetic_change(path, self.card.words)[0], how)
         if pooled := self._pooled_folders(fetcher):
             usages = [usage for each in (path, *pooled) for usage in read_wug(each)]
             return sample_usages([usage for usage in usages if usage.word in self.card.words], how)
-        return read_path(path, targets, how, self.info)
+        return read_usages(path, how)

@@ -68,7 +68,7 @@ class Card(_Strict):
     groups: tuple[str, ...] = ()
     position: int = 100
     """Its place among the columns of a table."""
-    layout: Literal["wug", "semeval", "table", "senses"]
+    layout: Literal["wug", "semeval", "vertical", "table", "senses"]
     source: str
     pooled_with: tuple[str, ...] = ()
     """Further sources in WUG layout, each with its own gold."""

@@ -6,11 +6,12 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from scd_bench.api import Dataset
+from scd_bench.corpus.building import corpus_pair
+from scd_bench.corpus.drawing import sample_corpora
+from scd_bench.corpus.places import Places
 from scd_bench.data.cards import Card
-from scd_bench.data.corpora import is_corpus_folder, read_corpora
 from scd_bench.data.gold import Gold, folder_gold
 from scd_bench.data.sampling import Sample, Sampling, sample_usages
-from scd_bench.data.scores import read_words
 from scd_bench.data.sources import Fetcher
 from scd_bench.data.tables import Row
 from scd_bench.data.text import word_key
@@ -40,38 +41,39 @@ class Entry(ABC):
         """The words that a corpus folder lists."""
         return []
 
+    def periods(self, fetcher: Fetcher) -> Places:
+        """Where its corpora are."""
+        raise InputError(f"{self.info.name} has usages but no corpora")
+
     def stand_in(self) -> str | None:
         return None
 
 
-def read_path(path: Path, targets: Sequence[str], how: Sampling, info: DatasetInfo) -> Sample:
-    if info.usages == "corpus":
-        return read_corpora(path, targets, how, info.language)
+def read_corpora(entry: Entry, fetcher: Fetcher, targets: Sequence[str], how: Sampling) -> Sample:
+    corpora = corpus_pair(entry.periods(fetcher), entry.info.language, fetcher.progress)
+    return sample_corpora(corpora, targets, how, entry.info.language)
+
+
+def read_usages(path: Path, how: Sampling) -> Sample:
     return sample_usages(read_wug(path) if path.is_dir() else read_usage_table(path), how)
 
 
 class PathEntry(Entry):
     def __init__(self, path: Path, language: str | None) -> None:
         self.path = path
-        corpus = is_corpus_folder(path)
-        if path.is_dir() and not corpus and not any(path.glob(WUG_FILES)):
+        if path.is_dir() and not any(path.glob(WUG_FILES)):
             raise InputError(
                 f"{path} is in neither WUG layout (data/WORD/uses.csv) "
-                "nor SemEval layout (corpus1/ and corpus2/)"
+                "nor SemEval layout (corpus1/ and corpus2/); name other corpora with --corpus"
             )
         name = word_key(path.resolve().name if path.is_dir() else path.stem)
-        usages = "corpus" if corpus else "given"
-        self.info = DatasetInfo(name=name, short=name, language=language, usages=usages)  # type: ignore[arg-type]
+        self.info = DatasetInfo(name=name, short=name, language=language, usages="given")
 
     def gold(self, fetcher: Fetcher, known_words: Collection[str] = ()) -> Gold | None:
         return folder_gold(self.path, known_words) if self.path.is_dir() else None
 
-    def targets(self) -> list[str]:
-        listing = self.path / "targets.txt"
-        return read_words(listing) if listing.is_file() else []
-
     def sample(self, fetcher: Fetcher, targets: Sequence[str], how: Sampling) -> Sample:
-        return read_path(self.path, targets, how, self.info)
+        return read_usages(self.path, how)
 
 
 class PluginEntry(Entry):

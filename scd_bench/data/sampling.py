@@ -4,12 +4,11 @@ import heapq
 import random
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any
 
-from scd_bench.api import Usage
-
-Item = TypeVar("Item")
+from scd_bench.api import Corpus, Usage, Word
 
 
 @dataclass(frozen=True)
@@ -17,6 +16,17 @@ class Sampling:
     most: int | None
     """Usages kept for each word and period; None keeps all."""
     seed: int
+
+    def chosen(self, word: str, period: int, count: int) -> list[int]:
+        """Which of `count` occurrences to keep: those that draw the highest lots.
+
+        Each word and period has its own draw, so a sample does not depend on the other words,
+        and a smaller sample lies inside a larger one, whose vectors it can reuse.
+        """
+        if self.most is None or count <= self.most:
+            return list(range(count))
+        draw = random.Random(f"{self.seed}/{word}/{period}").random
+        return heapq.nlargest(self.most, range(count), key=lambda _: draw())
 
 
 @dataclass(frozen=True)
@@ -26,40 +36,32 @@ class Sample:
     """Occurrences of each word in each period, before sampling."""
     sizes: tuple[int, int]
     notes: tuple[str, ...] = ()
+    corpora: tuple[Corpus, ...] = ()
+    groups: Mapping[Usage, int] = field(default_factory=dict)
+    """The document of its period that each usage is from."""
+    tags: Mapping[Any, str] = field(default_factory=dict)
+    """A parsed corpus's tag for each text, start and end."""
+
+    def sides(self) -> dict[tuple[str, int], tuple[Usage, ...]]:
+        return _sides(self.usages)
+
+    def words(self) -> dict[str, Word]:
+        """Those with usages in both periods."""
+        sides = self.sides()
+        return {
+            word: Word(old, sides[word, 2], (self.counts[word, 1], self.counts[word, 2]))
+            for (word, period), old in sides.items()
+            if period == 1 and (word, 2) in sides
+        }
 
 
-class Reservoir(Generic[Item]):
-    """Keeps the items that drew the highest lots.
-
-    Each word and period has its own draw, so a sample does not depend on the other words,
-    and a smaller sample lies inside a larger one, whose vectors it can reuse.
-    """
-
-    def __init__(self, sampling: Sampling, word: str, period: int) -> None:
-        self._most = sampling.most
-        self._draw = random.Random(f"{sampling.seed}/{word}/{period}").random
-        self._kept: list[tuple[float, int, Item]] = []
-        self.seen = 0
-
-    def offer(self, item: Item) -> None:
-        self.seen += 1
-        entry = (self._draw(), self.seen, item)
-        if self._most is None or len(self._kept) < self._most:
-            heapq.heappush(self._kept, entry)
-        else:
-            heapq.heappushpop(self._kept, entry)
-
-    def items(self) -> list[Item]:
-        return [item for _, _, item in self._kept]
+def _sides(usages: Iterable[Usage]) -> dict[tuple[str, int], tuple[Usage, ...]]:
+    """Sorted, so that the order of rows in a file does not matter."""
+    return {key: tuple(side) for key, side in groupby(sorted(usages), lambda u: (u.word, u.period))}
 
 
 def sample_usages(usages: Iterable[Usage], sampling: Sampling) -> Sample:
-    kept = sorted(usages)  # so that the order of rows in a file does not matter
-    counts = Counter((usage.word, usage.period) for usage in kept)
-    periods = Counter(usage.period for usage in kept)
-    if sampling.most is not None:
-        reservoirs = {key: Reservoir[Usage](sampling, *key) for key in counts}
-        for usage in kept:
-            reservoirs[usage.word, usage.period].offer(usage)
-        kept = [usage for reservoir in reservoirs.values() for usage in reservoir.items()]
-    return Sample(kept, counts, (periods[1], periods[2]))
+    sides = _sides(usages)
+    kept = [side[at] for key, side in sides.items() for at in sampling.chosen(*key, len(side))]
+    periods = Counter(usage.period for side in sides.values() for usage in side)
+    return Sample(kept, Counter({k: len(x) for k, x in sides.items()}), (periods[1], periods[2]))

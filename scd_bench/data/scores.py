@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from scd_bench.data.tables import DELIMITERS, Record, find_columns, split_records
@@ -10,6 +11,7 @@ from scd_bench.data.text import read_lines, word_key
 from scd_bench.errors import InputError, some
 
 _WORD_HEADINGS = ("word", "lemma", "target", "term", "words", "targets")
+_LIST_HEADINGS = ("word", "words", "lemma", "lemmas", "targets")
 _SCORE_HEADINGS = ("change_graded", "score", "gold", "graded", "change", "prediction", "rating")
 _NOT_A_SCORE = {"nan", "na", "n/a", "null", "none", "inf", "-inf", "-", "?"}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
@@ -76,9 +78,12 @@ class ScoreFile:
 
 
 def read_words(path: Path) -> list[str]:
-    """One word a line."""
-    words = (word_key(line.strip().strip(DELIMITERS + '"')) for line in read_lines(path))
-    return list(dict.fromkeys(word for word in words if word))
+    """The first cell of each line, under a heading if there is one."""
+    cells = (re.split(f"[{DELIMITERS}]", line.strip())[0] for line in read_lines(path))
+    words = [word for cell in cells if (word := word_key(cell.strip().strip('"')))]
+    titles = len(list(takewhile(lambda word: " " in word, words[:-1])))
+    headed = any(word.casefold() in _LIST_HEADINGS for word in words[:-1][titles : titles + 1])
+    return list(dict.fromkeys(words[titles + headed :]))
 
 
 def spelling_in(known: Collection[str], words: Iterable[str]) -> Mapping[str, str]:

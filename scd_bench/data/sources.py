@@ -52,7 +52,7 @@ class Fetcher:
     """Gets sources for one command, trying each download at most once."""
 
     def __init__(self, progress: Progress, offline: bool = False) -> None:
-        self._progress = progress
+        self.progress = progress
         self._failures: dict[str, str] = {}
         self._offline = offline
 
@@ -65,7 +65,9 @@ class Fetcher:
             except UnavailableError as error:
                 self._failures[source.folder] = str(error)
         absent = min((lacking(folder, needed) for folder in copies(source)), key=len)
-        names = " and ".join(item.name for item in source.downloads) or "its folder"
+        names = (
+            " and ".join(item.name for item in source.downloads) or f"{source.folder}/{absent[0]}"
+        )
         raise UnavailableError(
             f"{source.folder}/{absent[0]} is not on this machine, and "
             f"{self._failures[source.folder]}. To supply it by hand, put {names} in the folder "
@@ -104,7 +106,7 @@ class Fetcher:
         file = _placed_by_hand(source, item)
         if file is None:
             file = staged.parent / item.name
-            download(item.url, file, self._progress)
+            download(item.url, file, self.progress)
         if item.sha256 and sha256(file) != item.sha256:
             raise UnavailableError(f"{item.name} does not have the expected SHA-256")
         if item.name.endswith(".zip"):

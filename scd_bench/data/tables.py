@@ -2,8 +2,9 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 
 from scd_bench.api import Usage
@@ -74,11 +75,11 @@ def read_table(
     if path.suffix.lower() in (".jsonl", ".ndjson"):
         return list(_json_rows(path, columns))
     lines = read_lines(path)
-    at, delimiter = _find_header(path, lines, columns, required)
+    at, delimiter = find_header(path, lines, columns, required)
 
     def rows(quoted: bool) -> list[Row]:
-        (_, header), *body = split_records(path, lines, delimiter, quoted, start=at)
-        return _rows(path, header, body, columns)
+        records = split_records(path, lines, delimiter, quoted, start=at)
+        return list(named_rows(path, records, columns))
 
     if delimiter != "\t":
         return rows(quoted=True)
@@ -96,18 +97,22 @@ def read_table(
 
 
 def split_records(
-    path: Path, lines: Sequence[str], delimiter: str, quoted: bool, start: int = 0
+    path: Path, lines: Iterable[str], delimiter: str, quoted: bool, start: int = 0
 ) -> Iterator[Record]:
     """The line number and cells of each record that is not empty."""
+    lines = islice(lines, start, None)
     if not quoted:
-        for number, line in enumerate(lines[start:], start=start + 1):
+        for number, line in enumerate(lines, start=start + 1):
             if line.strip():
                 yield number, line.rstrip("\r\n").split(delimiter)
         return
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_CONTEXT_CHARACTERS))
     # Spaces that begin a text count in its span, so they go only where they pad the separator.
-    padded = delimiter == " " or any(f"{delimiter} " in line for line in lines[start : start + 1])
-    reader = csv.reader(lines[start:], delimiter=delimiter, strict=True, skipinitialspace=padded)
+    first = next(lines, "")
+    padded = delimiter == " " or f"{delimiter} " in first
+    reader = csv.reader(
+        chain([first], lines), delimiter=delimiter, strict=True, skipinitialspace=padded
+    )
     number = start + 1
     try:
         for cells in reader:
@@ -118,7 +123,7 @@ def split_records(
         raise InputError.at(path, number, f"bad quoting: {error}") from error
 
 
-def _find_header(
+def find_header(
     path: Path, lines: Sequence[str], columns: Columns, required: Sequence[str]
 ) -> tuple[int, str]:
     nearest = (0, list(required))
@@ -134,20 +139,20 @@ def _find_header(
     raise InputError.at(path, nearest[0] + 1, f"the header has no column named {wanted}")
 
 
-def _rows(path: Path, header: list[str], body: list[Record], columns: Columns) -> list[Row]:
+def named_rows(path: Path, records: Iterator[Record], columns: Columns) -> Iterator[Row]:
+    """The first record is the header."""
+    _, header = next(records)
     positions = find_columns(header, columns)
     keys = [heading_key(heading) for heading in header]
     for at in positions.values():
         if keys.count(keys[at]) > 1:
             raise InputError(f"{path}: the header names the column {keys[at]} twice")
-    rows = []
-    for line, cells in body:
+    for line, cells in records:
         if any(cell.strip() for cell in cells[len(header) :]):
             raise InputError.at(path, line, f"{len(cells)} cells under {len(header)} headings")
         if cells != header:  # files joined end to end repeat it
             named = {field: cells[at] for field, at in positions.items() if at < len(cells)}
-            rows.append(Row(path, line, named))
-    return rows
+            yield Row(path, line, named)
 
 
 def _json_rows(path: Path, columns: Columns) -> Iterator[Row]:

@@ -3,7 +3,7 @@
 import json
 import tomllib
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -39,7 +39,11 @@ def read_json(path: Path) -> Any:
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in enumerate(read_lines(path), start=1):
+    return json_objects(path, read_lines(path))
+
+
+def json_objects(path: Path, lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in enumerate(lines, start=1):
         if line.strip():
             record = _parse_json(line.strip(), path, number - 1)
             if not isinstance(record, dict):
@@ -52,6 +56,8 @@ def _parse_json(text: str, path: Path, lines_before: int) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError.at(path, lines_before + error.lineno, f"bad JSON: {error.msg}") from error
+    except (RecursionError, ValueError) as error:  # nested, or a number, beyond all reason
+        raise InputError.at(path, lines_before + 1, f"bad JSON: {error}") from error
 
 
 def read_toml(path: Path, model: type[Model]) -> Model:

@@ -84,6 +84,9 @@ def read_split(name: str, split: str, fetcher: Fetcher) -> list[Pair]:
 
 def load_training_set(name: str, most: int, seed: int, fetcher: Fetcher) -> TrainingSet:
     """A set with one split holds a fifth back as its dev split. Test splits are never read."""
+    if "+" in name and all(each in named_sets() for each in name.split("+")):
+        names = name.split("+")
+        return _joined([load_training_set(x, most // len(names), seed, fetcher) for x in names])
     if entry := named_sets().get(name):
         listed = [split for split in ("train", "dev") if getattr(entry.files, split)]
         splits = [read_split(name, split, fetcher) for split in listed]
@@ -104,6 +107,16 @@ def load_training_set(name: str, most: int, seed: int, fetcher: Fetcher) -> Trai
     description += "dev pairs" if len(splits) == 2 else "held-back pairs"
     citations = builtin.citations(builtin.DIRECTORY, entry.cite if entry else ())
     return TrainingSet(name, description, train, dev, citations)
+
+
+def _joined(sets: list[TrainingSet]) -> TrainingSet:
+    return TrainingSet(
+        "+".join(each.name for each in sets),
+        "; ".join(each.description for each in sets),
+        [pair for each in sets for pair in each.train],
+        [pair for each in sets for pair in each.dev],
+        list(dict.fromkeys(citation for each in sets for citation in each.citations)),
+    )
 
 
 def _hold_back(

@@ -1,6 +1,7 @@
 """A key for a plugin's code, so that editing it invalidates what it has stored."""
 
 import ast
+import re
 import sys
 import uuid
 from pathlib import Path
@@ -11,6 +12,7 @@ from scd_bench.api import files_digest
 from scd_bench.identity import identity
 
 FILE_MODULE_PREFIX = "scd_bench_file_"
+_SIBLING = re.compile(rb"from \.\.(\w+)")
 # Taken once for each import: the files may be edited while the old code is still running.
 _digests: WeakKeyDictionary[ModuleType, str] = WeakKeyDictionary()
 
@@ -35,12 +37,24 @@ def _unit_digest(module: ModuleType) -> str:
         if file is None:
             _digests[module] = uuid.uuid4().hex
         elif hasattr(module, "__path__"):
-            _digests[module] = files_digest(sorted(Path(file).parent.rglob("*.py")))
+            _digests[module] = files_digest(sorted(_with_siblings(Path(file).parent)))
         elif module.__name__.startswith(FILE_MODULE_PREFIX):
             _digests[module] = files_digest(sorted(with_neighbours(Path(file))))
         else:
             _digests[module] = files_digest([Path(file)])
     return _digests[module]
+
+
+def _with_siblings(package: Path) -> set[Path]:
+    """A package's files, and those of the packages beside it that it imports with `from ..`."""
+    found, pending = set(), [package]
+    while pending:
+        folder = pending.pop()
+        found |= set(folder.rglob("*.py"))
+        imports = (_SIBLING.findall(file.read_bytes()) for file in folder.glob("*.py"))
+        beside = {package.with_name(name.decode()) for names in imports for name in names}
+        pending += [x for x in beside if x.is_dir() and x / "__init__.py" not in found]
+    return found
 
 
 def with_neighbours(file: Path) -> set[Path]:

@@ -54,10 +54,13 @@ def discover(files: Sequence[Path]) -> list[Plugin]:
 
 def _import_file(path: Path) -> ModuleType:
     """Runs the source itself: cached bytecode can outlive an edit made within the same second."""
+    import cloudpickle
+
     module = ModuleType(FILE_MODULE_PREFIX + identity(path=str(path)))
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
     exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    cloudpickle.register_pickle_by_value(module)  # a worker cannot import it
     return module

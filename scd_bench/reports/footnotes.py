@@ -1,9 +1,11 @@
 """What a reader must be told about a column, a row or a figure."""
 
 from collections.abc import Iterable, Sequence
+from statistics import fmean, stdev
 
 from scd_bench.reports.board import Column
 from scd_bench.reports.published import Published
+from scd_bench.reports.sheet import figure
 from scd_bench.results.model import DatasetInfo, Result
 
 _USAGES = {
@@ -51,13 +53,24 @@ def cell_notes(result: Result, data: DatasetInfo) -> list[str | None]:
     overlap = f"Trained on data that overlaps this dataset: {', '.join(result.overlap)}."
     return [
         result.reason and f"{result.reason.rstrip('.')}.",
+        *result.notes,
+        _runs_note(result.spearman_by_run or []),
         overlap if result.overlap else None,
         "Another program's answers; the usages it saw are unknown." if outside else None,
     ]
 
 
-def published_notes(figure: Published, data: DatasetInfo) -> list[str | None]:
+def _runs_note(by_run: Sequence[float]) -> str | None:
+    if len(by_run) < 2:
+        return None
+    return (
+        f"Of the scores averaged over {len(by_run)} runs. A single run gave "
+        f"{figure(fmean(by_run))} on average, with a standard deviation of {figure(stdev(by_run))}."
+    )
+
+
+def published_notes(published: Published, data: DatasetInfo) -> list[str | None]:
     if data.usages == "unknown":
-        return [figure.note]
-    other_usages = f"Published on {_USAGES[figure.usages]}, unlike this column."
-    return [other_usages if figure.usages != data.usages else None, figure.note]
+        return [published.note]
+    other_usages = f"Published on {_USAGES[published.usages]}, unlike this column."
+    return [other_usages if published.usages != data.usages else None, published.note]

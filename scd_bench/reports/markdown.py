@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from scd_bench.reports.plot import in_characters
 from scd_bench.reports.sheet import Cell, Sheet, one_line
 
 # An underscore inside a word is no markup, and a list or heading begins only at a line's start.
@@ -16,6 +17,8 @@ def markdown(sheets: Sequence[Sheet]) -> str:
 
 def _blocks(sheet: Sheet) -> Iterator[str]:
     yield sheet.caption and f"**{_escaped(sheet.caption)}**"
+    if sheet.points:
+        yield "\n".join(["```", *in_characters(sheet.points), "```"])
     rule = [":--" if at < sheet.text_columns else "--:" for at in range(len(sheet.headings))]
     rows = [[_cell(cell) for cell in row] for section in sheet.sections for row in section]
     yield "\n".join(

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from scd_bench.reports.plot import Point
 from scd_bench.results.model import Result
 
 MARK_LETTERS = "abcdefghijklmnoprstuvwxyz"  # Unicode has no raised q
@@ -19,6 +20,8 @@ class Cell:
     """The same figure with the periods shuffled."""
     value: float | None = None
     result: Result | None = None
+    link: str = ""
+    """The `anchor` of another sheet."""
 
 
 @dataclass
@@ -33,6 +36,10 @@ class Sheet:
     """Each footnote, with its mark."""
     lines: list[str] = field(default_factory=list)
     """Commands and signatures, which must be copied exactly."""
+    points: list[Point] = field(default_factory=list)
+    anchor: str = ""
+    image: str = ""
+    """A PNG in base 64, for the HTML page."""
 
     def marks(self, *notes: str | None) -> tuple[str, ...]:
         for note in filter(None, notes):

@@ -150,14 +150,27 @@ def _statistics(result: Result, p_value: float | None) -> dict[str, str]:
     }
 
 
+def _more_about_words(result: Result) -> dict[str, dict[str, str]]:
+    columns = {}
+    if result.spread:
+        columns["Deviation over runs"] = {word: f"{x:.2g}" for word, x in result.spread.items()}
+    if (limit := result.threshold) is not None:
+        columns["Changed"] = {w: "yes" if x >= limit else "no" for w, x in result.scores.items()}
+    return columns
+
+
 def rankings(board: Board) -> list[Sheet]:
     found = []
     for result, column in board.cells:
         if column not in board.rated:
-            rows = [[word, str(rank), f"{score:.4g}"] for rank, word, score in result.ranking()]
+            more = _more_about_words(result)
+            rows = [
+                [word, str(rank), f"{score:.4g}", *(column[word] for column in more.values())]
+                for rank, word, score in result.ranking()
+            ]
             caption = f"{result.dataset}: {board.titles[result.label]}, most changed first"
-            sheet = plain_sheet(caption, ["Word", "Rank", "Score"], rows)
+            sheet = plain_sheet(caption, ["Word", "Rank", "Score", *more], rows)
             failure = [f"{result.status}: {result.reason}"] if result.reason else []
-            sheet.legend = failure + footnotes.column_notes(column, board.columns)
+            sheet.legend = failure + result.notes + footnotes.column_notes(column, board.columns)
             found.append(sheet)
     return found

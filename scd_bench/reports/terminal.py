@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells
 
+from scd_bench.reports.plot import in_characters
 from scd_bench.reports.sheet import MARK_LETTERS, Cell, Sheet, one_line
 
 _RAISED = str.maketrans(MARK_LETTERS, "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ")
@@ -20,6 +21,7 @@ def terminal(sheets: Sequence[Sheet], width: int = 80, colour: bool = False) -> 
 
 def _sheet(sheet: Sheet, width: int, colour: bool) -> Iterator[str]:
     yield from _wrapped(sheet.caption, width)
+    yield from in_characters(sheet.points)
     rows = [sheet.headings, *(row for section in sheet.sections for row in section)]
     columns = [
         _Column(cells, at < sheet.text_columns) for at, cells in enumerate(zip(*rows, strict=True))

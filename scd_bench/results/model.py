@@ -67,6 +67,12 @@ class Result(BaseModel):
     shuffled_spearman: FiniteFloat | None = None
     binary: BinaryChange | None = None
     scores: dict[str, FiniteFloat] = {}
+    spread: dict[str, FiniteFloat] | None = None
+    """Where the scores are the mean of several runs, each word's standard deviation."""
+    spearman_by_run: list[FiniteFloat] | None = None
+    threshold: FiniteFloat | None = None
+    """The score from which the method itself calls a word changed."""
+    notes: list[str] = []
     gold: dict[str, FiniteFloat] | None = None
     seed: int = 0
     overlap: list[str] = []

@@ -7,8 +7,9 @@ from scd_bench.data.sources import Fetcher
 from scd_bench.errors import ScdBenchError, UnavailableError, some
 from scd_bench.progress import Progress
 from scd_bench.registry.registry import Registry
+from scd_bench.runner.cell import Cell
 from scd_bench.runner.grid import AXES
-from scd_bench.runner.plan import Cell, plan
+from scd_bench.runner.plan import plan
 from scd_bench.runner.request import Request
 
 
@@ -35,7 +36,7 @@ def _candidates(
         for cell in stuck
         if cell.culprit in AXES and (instead := getattr(cell.problem, "instead", None))
     }
-    if at_hand := list(dict.fromkeys(cell.dataset for cell in cells if cell.loaded)):
+    if at_hand := list(dict.fromkeys(c.dataset for c in cells if c.loaded and c.dataset)):
         if any(cell.culprit == "dataset" for cell in stuck):
             changes["dataset"] = at_hand
         yield request.model_copy(update=changes)
@@ -45,6 +46,7 @@ def _candidates(
                 yield request.model_copy(update=changes | {"metric": [spec]})
     bundled = [name for name, card in registry.cards().items() if card.demonstration][:1]
     changes |= {"dataset": bundled, "gold": None, "words": [], "language": None}
+    changes |= {"corpus": [], "cut": None, "targets": None}
     yield request.model_copy(update=changes)
     yield request.model_copy(update=changes | {"metric": []})
     methods = {name: entry.item for name, entry in registry.by_kind["method"].items()}

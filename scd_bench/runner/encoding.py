@@ -1,12 +1,16 @@
 """Gets an encoder's vectors: from the store, or by encoding what the store lacks."""
 
+import dataclasses
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
 from scd_bench.api import Array, Encoder, Pair, PairVectors, Usage
+from scd_bench.executor import on_cluster, spread
 from scd_bench.progress import Progress
 from scd_bench.registry.outputs import encoded
 from scd_bench.registry.parts import Part
@@ -15,6 +19,7 @@ from scd_bench.store.vectors import VectorStore
 # A killed run loses at most this many vectors.
 _USAGES_A_COMMIT = 512
 _LONGEST_COUNTED_TEXT = 2000
+_ONE_MODEL_AT_A_TIME = threading.Lock()
 
 
 def raw_key(encoder: Part[Any]) -> str:
@@ -40,10 +45,36 @@ def fill(
 ) -> None:
     """Texts of like length go together, across all words, so that batches waste little."""
     pending = sorted(store.missing(usages), key=lambda usage: -len(usage.text))
-    for start in range(0, len(pending), _USAGES_A_COMMIT):
-        if chunk := store.missing(pending[start : start + _USAGES_A_COMMIT]):  # another run's work
-            store.add(chunk, encoded(encoder, chunk))
-            advance(effort(chunk))
+    starts = range(0, len(pending), _USAGES_A_COMMIT)
+    # Another run may be filling the same store.
+    chunks = filter(None, (store.missing(pending[at : at + _USAGES_A_COMMIT]) for at in starts))
+    work = partial(_on_worker, _packed(encoder)) if on_cluster() else partial(_encode, encoder)
+    for chunk, rows in spread(work, chunks, processes=False):
+        store.add(chunk, rows)
+        advance(effort(chunk))
+
+
+def _encode(encoder: Encoder, chunk: list[Usage]) -> tuple[list[Usage], Array]:
+    return chunk, encoded(encoder, chunk)
+
+
+def _packed(encoder: Encoder) -> bytes:
+    """Without what it has loaded."""
+    import cloudpickle
+
+    return cloudpickle.dumps(dataclasses.replace(encoder))
+
+
+def _on_worker(packed: bytes, chunk: list[Usage]) -> tuple[list[Usage], Array]:
+    with _ONE_MODEL_AT_A_TIME:
+        return _encode(_unpacked(packed), chunk)
+
+
+@lru_cache(maxsize=1)
+def _unpacked(packed: bytes) -> Encoder:
+    import cloudpickle
+
+    return cloudpickle.loads(packed)
 
 
 class Vectors:
@@ -90,6 +121,5 @@ def stored_vectors(encoder: Part[Encoder], usages: Sequence[Usage], progress: Pr
 def pair_vectors(store: VectorStore, pairs: Sequence[Pair], standardise: bool) -> PairVectors:
     first, second = [pair.first for pair in pairs], [pair.second for pair in pairs]
     vectors = Vectors(store, first + second, standardise)
-    return PairVectors(
-        vectors.of(first), vectors.of(second), np.array([p.same > 0.5 for p in pairs])
-    )
+    relatedness = np.array([pair.same for pair in pairs], float)
+    return PairVectors(vectors.of(first), vectors.of(second), relatedness > 0.5, relatedness)

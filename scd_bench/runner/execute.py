@@ -6,15 +6,20 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from importlib.metadata import version
+from typing import Any
 
 from scd_bench.api import Array, Usage
+from scd_bench.errors import ScdBenchError, describe
 from scd_bench.progress import Progress
 from scd_bench.registry.outputs import checked_metric
+from scd_bench.registry.registry import Registry
+from scd_bench.runner.cell import Cell
 from scd_bench.runner.encoding import Vectors, encoding_task, fill, raw_key
 from scd_bench.runner.fitting import fit_key, fitted_state
-from scd_bench.runner.plan import Cell
 from scd_bench.runner.scoring import score_vectors, score_words
-from scd_bench.store.fits import is_fitted
+from scd_bench.runner.services import Services
+from scd_bench.runner.training import Training
+from scd_bench.store.arrays import is_fitted
 from scd_bench.store.scores import Scores, store_scores, stored_scores
 from scd_bench.store.vectors import VectorStore
 
@@ -22,26 +27,58 @@ Outcome = tuple[Cell, Scores | None]
 _RECORDED_LIBRARIES = ("numpy", "scipy", "torch", "transformers", "tokenizers")
 
 
-def execute(cells: Sequence[Cell], progress: Progress) -> Iterator[Outcome]:
+def execute(cells: Sequence[Cell], registry: Registry, progress: Progress) -> Iterator[Outcome]:
     """Yields each cell as it ends: with its scores, or with None and its problem set."""
-    by_encoder: dict[str | None, list[Cell]] = defaultdict(list)
+    pending = []
     for cell in cells:
         stored = None if cell.problem else stored_scores(cell.key)
         if cell.problem or stored:
             yield cell, stored
         else:
-            encoder = cell.row.parts.get("encoder")
-            by_encoder[raw_key(encoder) if encoder else None].append(cell)
-    for key, group in by_encoder.items():
-        if key is None:
-            yield from _score_each(group, _score_method, progress)
+            pending.append(cell)
+    encoding = [cell for cell in pending if "encoder" in cell.parts]
+    yield from _by_encoder([cell for cell in encoding if not cell.used], progress)
+    for cell in (cell for cell in encoding if cell.used):
+        with cell.catching("method"):
+            _adapt(cell, registry, progress)
+    yield from _by_encoder([cell for cell in encoding if cell.used], progress)
+    others = [cell for cell in pending if "encoder" not in cell.parts]
+    yield from _score_each(others, lambda cell: _score_method(cell, registry, progress), progress)
+
+
+def _by_encoder(cells: Sequence[Cell], progress: Progress) -> Iterator[Outcome]:
+    groups: dict[str, list[Cell]] = defaultdict(list)
+    for cell in cells:
+        if cell.problem:
+            yield cell, None
         else:
-            yield from _EncoderWork(VectorStore(key), progress).run(group)
+            groups[raw_key(cell.encoder)].append(cell)
+    for key, group in groups.items():
+        yield from _EncoderWork(VectorStore(key), progress).run(group)
 
 
-def _score_method(cell: Cell) -> Scores:
-    method = cell.row.parts["method"].component
-    return score_words(cell.benchmark.task, method, cell.request.shuffles)
+def _adapt(cell: Cell, registry: Registry, progress: Progress) -> None:
+    encoder, (training,) = cell.parts["encoder"].component, cell.used.values()
+    adaptation = cell.combination and cell.combination.adaptation(encoder)
+    assert adaptation and isinstance(training, Training)
+    settings = f"{adaptation.settings},standardise={encoder.standardise}"
+    cell.adapted = registry.part("encoder", f"{training.stored(progress)}:{settings}")
+    cell.adapted.key()
+
+
+def _score_method(cell: Cell, registry: Registry, progress: Progress) -> Scores:
+    used: dict[tuple[str, str], Any] = dict(cell.used)
+    shuffles = cell.request.shuffles
+    for spec, member in cell.members().items():
+        ((_, scores),) = execute([member], registry, progress)
+        if scores is None:
+            raise ScdBenchError(f"{spec}: {describe(member.problem or Exception())}")
+        used["method", spec] = [scores.scores, *scores.shuffled]
+        shuffles = min(shuffles, len(scores.shuffled))
+    services = Services(
+        cell.benchmark.task, progress, used, cell.tagger, cell.benchmark.sample.tags
+    )
+    return score_words(services, cell.parts["method"].component, shuffles)
 
 
 def _score_each(
@@ -65,17 +102,17 @@ def _software() -> dict[str, str]:
 
 
 def _standardised(cell: Cell) -> bool:
-    return cell.row.parts["encoder"].component.standardise
+    return cell.encoder.component.standardise
 
 
-def _dataset_usages(cell: Cell) -> list[Usage]:
+def _dataset_usages(cell: Cell) -> Sequence[Usage]:
     # A word's score must not depend on which other words this run scores.
-    return cell.benchmark.whole if _standardised(cell) else cell.benchmark.usages()
+    return cell.as_encoded(cell.benchmark.whole if _standardised(cell) else cell.benchmark.usages())
 
 
 def _fit_key(cell: Cell) -> str:
     assert cell.training
-    return fit_key(cell.row.parts["encoder"], cell.row.parts["metric"], cell.training)
+    return fit_key(cell.encoder, cell.parts["metric"], cell.training)
 
 
 class _EncoderWork:
@@ -85,7 +122,7 @@ class _EncoderWork:
 
     def run(self, cells: Sequence[Cell]) -> Iterator[Outcome]:
         self._encode(cells)
-        cells[0].row.parts["encoder"].release()
+        cells[0].encoder.release()
         fits = {_fit_key(c): c for c in cells if c.training and not c.problem}
         with self._progress.task("Fitting metrics", len(fits)) as advance:
             for key, fitting in fits.items():
@@ -99,10 +136,11 @@ class _EncoderWork:
 
     def _encode(self, cells: Sequence[Cell]) -> None:
         """Each dataset and training set is a job: a bad usage fails only the cells needing it."""
-        jobs: dict[object, tuple[list[Usage], list[Cell]]] = {}
+        jobs: dict[object, tuple[Sequence[Usage], list[Cell]]] = {}
         for cell in cells:
-            job = (cell.benchmark.info.key, _standardised(cell))
-            jobs.setdefault(job, (_dataset_usages(cell), []))[1].append(cell)
+            job = (cell.benchmark.info.key, _standardised(cell), cell.parts.get("method"))
+            with cell.catching("method"):
+                jobs.setdefault(job, (_dataset_usages(cell), []))[1].append(cell)
             if cell.training and not is_fitted(_fit_key(cell)):
                 jobs.setdefault(cell.training.key, (cell.training.usages(), []))[1].append(cell)
         missing = []
@@ -110,7 +148,7 @@ class _EncoderWork:
             missing = self._store.missing(
                 [usage for usages, _ in jobs.values() for usage in usages]
             )
-        encoder = cells[0].row.parts["encoder"].component
+        encoder = cells[0].encoder.component
         with encoding_task(encoder, missing, self._progress) as advance:
             for usages, needing in jobs.values():
                 if live := [cell for cell in needing if not cell.problem]:
@@ -120,7 +158,7 @@ class _EncoderWork:
                         cell.problem = live[0].problem
 
     def _state(self, cell: Cell) -> Mapping[str, Array] | None:
-        encoder, metric = cell.row.parts["encoder"], cell.row.parts["metric"]
+        encoder, metric = cell.encoder, cell.parts["metric"]
         return (
             fitted_state(encoder, metric, cell.training, self._progress) if cell.training else None
         )
@@ -130,11 +168,12 @@ class _EncoderWork:
 
     def _score(self, cell: Cell) -> Scores:
         state = self._state(cell)
+        vectors = self._vectors(tuple(_dataset_usages(cell)), _standardised(cell))
         scores = score_vectors(
             cell.benchmark.task,
-            self._vectors(tuple(_dataset_usages(cell)), _standardised(cell)).of,
-            checked_metric(cell.row.parts["metric"].component, state),
-            cell.row.parts["aggregator"].component,
+            lambda usages: vectors.of(cell.as_encoded(usages)),
+            checked_metric(cell.parts["metric"].component, state),
+            cell.parts["aggregator"].component,
             cell.request.shuffles,
         )
         fitted = {name: array.item() for name, array in (state or {}).items() if array.size == 1}

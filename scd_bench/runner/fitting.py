@@ -9,7 +9,7 @@ from scd_bench.progress import Progress
 from scd_bench.registry.outputs import as_array
 from scd_bench.registry.parts import Part
 from scd_bench.runner.encoding import filled_store, pair_vectors
-from scd_bench.store.fits import stored_fit
+from scd_bench.store.arrays import stored_fit
 
 
 def fit_key(encoder: Part[Encoder], metric: Part[LearnedMetric], training: TrainingSet) -> str:

@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from scd_bench.api import Combination
+from scd_bench.corpus.places import Place, pairs_named, periods_in
 from scd_bench.data.card_entry import CardEntry
 from scd_bench.data.cards import CORE
 from scd_bench.data.catalogue import Entry, PathEntry, PluginEntry
+from scd_bench.data.corpus_entry import CorpusEntry
 from scd_bench.errors import InputError, UnavailableError, unknown
 from scd_bench.registry.parts import Part
 from scd_bench.registry.registry import Registry
@@ -47,7 +49,7 @@ def rows(request: Request, registry: Registry) -> list[Row]:
     given = {axis: _spelled_out(axis, getattr(request, axis), registry) for axis in AXES}
     if not request.method:
         choices = [given[axis] or registry.defaults(axis) for axis in AXES]
-        found = [_row(dict(zip(AXES, each, strict=True)), registry) for each in product(*choices)]
+        found = [row_of(dict(zip(AXES, each, strict=True)), registry) for each in product(*choices)]
     else:
         replaced = {axis: choices for axis, choices in given.items() if choices}
         methods = _spelled_out("method", request.method, registry)
@@ -68,19 +70,19 @@ def _spelled_out(kind: str, choices: Sequence[Any], registry: Registry) -> list[
 
 
 def _method_rows(method: Any, replaced: dict[str, list[Any]], registry: Registry) -> Iterator[Row]:
-    plain = _row({"method": method}, registry)
+    plain = row_of({"method": method}, registry)
     if "method" not in plain.parts or not isinstance(plain.parts["method"].component, Combination):
         yield plain
         return
     for each in product(*replaced.values()):
-        row = _row({"method": method, **dict(zip(replaced, each, strict=True))}, registry)
+        row = row_of({"method": method, **dict(zip(replaced, each, strict=True))}, registry)
         for axis in replaced:
             if axis in row.parts and row.parts[axis] is plain.parts.get(axis):
                 del row.typed[axis]  # it replaces nothing
         yield row
 
 
-def _row(typed: dict[str, Any], registry: Registry) -> Row:
+def row_of(typed: dict[str, Any], registry: Registry) -> Row:
     row = Row(typed)
     try:
         for kind, choice in typed.items():
@@ -92,6 +94,21 @@ def _row(typed: dict[str, Any], registry: Registry) -> Row:
     except UnavailableError as error:
         row.problem = error
     return row
+
+
+def columns(request: Request, registry: Registry) -> list[tuple[Any, Entry]]:
+    """With corpora, a dataset gives only the words and the gold."""
+    names, language = request.dataset, request.language
+    if not request.corpus and request.cut is not None:
+        raise InputError("--cut divides a corpus; name one with --corpus")
+    if not request.corpus:
+        return datasets(names, registry, language, request.gold)
+    benchmarks = datasets(names, registry, language, request.gold) if names else [(None, None)]
+    return [
+        (typed, CorpusEntry(pair, language, benchmark))
+        for pair in pairs_named(request.corpus, request.cut)
+        for typed, benchmark in benchmarks
+    ]
 
 
 def datasets(
@@ -112,8 +129,11 @@ def datasets(
             registry.by_kind["dataset"].keys() - cards.keys()
         ):
             found[choice] = PluginEntry(registry.part("dataset", choice).component)
-        elif Path(choice).expanduser().exists():
-            found[str(choice)] = PathEntry(Path(choice).expanduser(), language)
+        elif (path := Path(choice).expanduser()).exists():
+            periods = periods_in(Place(path))
+            found[str(choice)] = (
+                CorpusEntry(periods, language) if periods else PathEntry(path, language)
+            )
         else:
             known = [*registry.by_kind["dataset"], *groups]
             raise InputError(

@@ -1,102 +1,114 @@
 """Finds out what each cell needs and whether it can be had, before any encoding."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cache, cached_property
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from scd_bench.api import LearnedMetric, files_digest
-from scd_bench.data.benchmark import Benchmark, NoSuchWordsError, load_benchmark
+from scd_bench.api import LearnedMetric, Method
+from scd_bench.corpus.tagging import find_tagger
+from scd_bench.data.benchmark import NoSuchWordsError, load_benchmark
 from scd_bench.data.catalogue import Entry
 from scd_bench.data.sources import Fetcher
-from scd_bench.data.wic import TrainingSet, load_training_set
+from scd_bench.data.wic import load_training_set
 from scd_bench.errors import InputError, NotApplicableError, UnavailableError, unknown
-from scd_bench.identity import identity
+from scd_bench.registry.parts import Part
 from scd_bench.registry.registry import Registry
 from scd_bench.runner import grid
+from scd_bench.runner.cell import Cell
 from scd_bench.runner.request import Request
+from scd_bench.runner.training import Training
+
+_DEEPEST_ENSEMBLE = 5
 
 
-@dataclass(eq=False)
-class Cell:
-    row: grid.Row
-    dataset: Any
-    """As it was typed."""
-    entry: Entry
-    request: Request
-    loaded: Benchmark | None = None
-    training: TrainingSet | None = None
-    problem: BaseException | None = None
-    culprit: str | None = None
-    """The kind of component, or "dataset" or "training", that the problem arose in."""
-
-    @property
-    def benchmark(self) -> Benchmark:
-        assert self.loaded
-        return self.loaded
-
-    @cached_property
-    def key(self) -> str:
-        return identity(
-            data=self.benchmark.info.key,
-            language=self.benchmark.task.language,
-            parts={
-                kind: part.key()
-                for kind, part in self.row.parts.items()
-                if kind != "method" or "encoder" not in self.row.parts
-            },
-            training=self.training and self.training.key,
-            seed=self.request.seed,
-            shuffles=self.request.shuffles,
-            harness=_scoring_code(),
-        )
-
-    @contextmanager
-    def catching(self, culprit: str, fatal: type[Exception] | tuple[()] = ()) -> Iterator[None]:
-        """A fault in one cell is recorded in it and stops no other."""
-        try:
-            yield
-        except fatal:
-            raise
-        except (Exception, SystemExit) as error:
-            self.problem, self.culprit = error, culprit
-
-
-@cache
-def _scoring_code() -> str:
-    return files_digest(Path(__file__).with_name(name) for name in ("scoring.py", "encoding.py"))
-
-
-def plan(request: Request, registry: Registry, fetcher: Fetcher) -> list[Cell]:
+def plan(
+    request: Request,
+    registry: Registry,
+    fetcher: Fetcher,
+    columns: Sequence[tuple[Any, Entry]] = (),
+) -> list[Cell]:
     """Bad input raises; what is merely missing or inapplicable is noted in its cells."""
-    rows = grid.rows(request, registry)
-    columns = grid.datasets(request.dataset, registry, request.language, request.gold)
-    cells = [Cell(row, *column, request, problem=row.problem) for column in columns for row in rows]
-
-    resolve = _once(lambda part: part.parameters)
-    benchmark = _once(lambda entry: load_benchmark(entry, request.selection(), fetcher))
-    pairs = _once(lambda name, most: load_training_set(name, most, request.seed, fetcher))
+    rows, planner = grid.rows(request, registry), _Planner(request, registry, fetcher)
+    columns = columns or grid.columns(request, registry)
     # Models come first: no dataset is downloaded for a method that cannot run.
-    for cell in cells:
-        for kind, part in cell.row.parts.items():
-            if not cell.problem:
-                with cell.catching(kind, InputError):
-                    resolve(part)
-                    _check_needs(part.component, cell.entry)
+    cells = [planner.cell(row, *column) for column in columns for row in rows]
     for cell in _live(cells):
         with cell.catching("dataset", InputError):
-            cell.loaded = benchmark(cell.entry)
+            cell.loaded = planner.benchmark(cell.entry)
     _check_words(request, cells)
     for cell in _live(cells):
-        metric = cell.row.parts["metric"].component if "metric" in cell.row.parts else None
+        planner.complete(cell)
+    return cells
+
+
+class _Planner:
+    def __init__(self, request: Request, registry: Registry, fetcher: Fetcher) -> None:
+        self.request, self.registry = request, registry
+        self.resolve = _once(lambda part: part.parameters)
+        self.benchmark = _once(lambda entry: load_benchmark(entry, request.selection(), fetcher))
+        self.pairs = _once(lambda name, most: load_training_set(name, most, request.seed, fetcher))
+        self.training = _once(
+            lambda part, corpora: Training(part, request.seed, fetcher, (), corpora)
+        )
+
+    def cell(self, row: grid.Row, dataset: Any, entry: Entry) -> Cell:
+        cell = Cell(row, dataset, entry, self.request, dict(row.parts), problem=row.problem)
+        method = cell.combination
+        if method and not cell.problem and "encoder" not in row.typed:
+            with cell.catching("encoder", InputError):
+                spec = method.encoder_for(entry.info.language)
+                cell.parts["encoder"] = self.registry.part("encoder", spec)
+        for step in (_check_needs, lambda part, _: self.resolve(part)):
+            for kind, part in cell.parts.items():
+                if not cell.problem:
+                    with cell.catching(kind, InputError):
+                        step(part, entry)
+        return cell
+
+    def complete(self, cell: Cell, depth: int = 0) -> None:
+        """Adds what depends on the data."""
+        task = cell.benchmark.task
+        metric = cell.parts["metric"].component if "metric" in cell.parts else None
         if isinstance(metric, LearnedMetric):
             with cell.catching("training", InputError):
                 own = cell.entry.card.own_pairs if cell.entry.card else None
-                name = metric.training_set(cell.benchmark.task.language, own)
-                cell.training = pairs(name, metric.max_pairs)
-    return cells
+                cell.training = self.pairs(
+                    metric.training_set(task.language, own), metric.max_pairs
+                )
+        if not cell.problem:
+            with cell.catching("method", InputError):
+                if cell.needs("parse"):
+                    cell.tagger = find_tagger(task.periods, task.language, self.request.tagger)
+                for kind, spec in _uses(cell):
+                    cell.used[kind, spec] = self._used(cell, kind, spec, depth)
+
+    def _used(self, cell: Cell, kind: str, spec: str, depth: int) -> Cell | Part[Any] | Training:
+        if kind == "method":
+            if depth > _DEEPEST_ENSEMBLE:
+                raise InputError(f"{cell.row.name} uses itself")
+            member = self.cell(grid.row_of({kind: spec}, self.registry), cell.dataset, cell.entry)
+            if not member.problem:
+                member.loaded = cell.loaded
+                self.complete(member, depth + 1)
+            if member.problem:
+                raise member.problem
+            return member
+        part = self.registry.part(kind, spec)
+        _check_needs(part, cell.entry)
+        self.resolve(part)
+        if kind != "recipe":
+            return part
+        periods = cell.benchmark.task.periods if "corpus" in part.component.needs else ()
+        training = self.training(part, periods)
+        training.key()  # reads its pairs
+        return training
+
+
+def _uses(cell: Cell) -> list[tuple[str, str]]:
+    if cell.combination:
+        adaptation = cell.combination.adaptation(cell.parts["encoder"].component)
+        return [("recipe", adaptation.recipe)] if adaptation else []
+    method = cell.parts["method"].component if "method" in cell.parts else None
+    return list(method.uses()) if isinstance(method, Method) else []
 
 
 def _live(cells: list[Cell]) -> list[Cell]:
@@ -120,13 +132,15 @@ def _once(function: Callable[..., Any]) -> Callable[..., Any]:
     return remembered
 
 
-def _check_needs(component: Any, entry: Entry) -> None:
+def _check_needs(part: Part[Any], entry: Entry) -> None:
     # How many usages were annotated was set by the annotation budget, not by frequency.
-    offered = [] if entry.info.usages == "annotated" else ["frequencies"]
-    for need in component.needs:
-        if need not in offered:
-            kind = entry.info.usages
-            raise NotApplicableError(f"{component.name} needs {need}, which {kind} usages lack")
+    kind = entry.info.usages
+    offered = {"parse": True, "frequencies": kind != "annotated", "corpus": entry.is_corpus}
+    for need in part.component.needs:
+        if not offered.get(need):
+            wanted = "a corpus" if need == "corpus" else need
+            name = part.component.name
+            raise NotApplicableError(f"{name} needs {wanted}, which {kind} usages lack")
 
 
 def _check_words(request: Request, cells: list[Cell]) -> None:

@@ -1,14 +1,17 @@
 """Writes up a finished cell as a result, with all that is needed to cite and repeat it."""
 
 from collections.abc import Mapping
+from statistics import stdev
 
 from scd_bench.data.cards import Card
+from scd_bench.data.corpus_entry import CorpusEntry
 from scd_bench.data.wic import named_sets
 from scd_bench.errors import NotApplicableError, describe
 from scd_bench.results.model import Result, TrainingInfo
 from scd_bench.results.signature import signed
+from scd_bench.runner.cell import Cell
 from scd_bench.runner.grid import AXES
-from scd_bench.runner.plan import Cell
+from scd_bench.runner.training import Training
 from scd_bench.stats.evaluation import evaluated
 from scd_bench.store.scores import Scores
 
@@ -26,11 +29,15 @@ def record(cell: Cell, scores: Scores | None, cards: Mapping[str, Card]) -> Resu
     )
     if scores is None:
         return result
-    parts, training = cell.row.parts.values(), cell.training
+    parts, training, runs = cell.all_parts(), cell.training, scores.runs
     citations = [part.component.citation for part in parts if part.component.citation]
+    spread = {w: stdev(run[w] for run in runs) for w in scores.scores} if len(runs) > 1 else None
     done = {
         "status": "done",
         "scores": scores.scores,
+        "spread": spread,
+        "threshold": scores.threshold,
+        "notes": scores.notes + _notes(cell),
         "key": cell.key,
         "created": scores.created,
         "software": scores.software,
@@ -45,14 +52,26 @@ def record(cell: Cell, scores: Scores | None, cards: Mapping[str, Card]) -> Resu
         "overlap": _overlap(cell, cards),
         "citations": citations + (training.citations if training else []),
     }
-    return signed(evaluated(result.model_copy(update=done), cell.benchmark.gold, scores.shuffled))
+    limit = scores.threshold
+    labels = None if limit is None else {word: x >= limit for word, x in scores.scores.items()}
+    result, gold = result.model_copy(update=done), cell.benchmark.gold
+    return signed(evaluated(result, gold, scores.shuffled, labels, scores.rule, runs))
+
+
+def _notes(cell: Cell) -> list[str]:
+    notes = [f"Parsed by {cell.tagger.description}."] if cell.tagger else []
+    if "encoder" in cell.parts and cell.parts["encoder"] is not cell.row.parts["encoder"]:
+        notes.append(f"With {cell.parts['encoder'].component.title()}.")
+    return notes + [note for member in cell.members().values() for note in _notes(member)]
 
 
 def _command(cell: Cell) -> str:
     typed = cell.row.typed
     files = [part.plugin.file for part in cell.row.parts.values() if part.plugin]
     only = {kind: [typed[kind]] if kind in typed else [] for kind in ("method", *AXES)}
-    only["dataset"] = [cell.dataset]
+    only["dataset"] = [cell.dataset] if cell.dataset else []
+    if isinstance(cell.entry, CorpusEntry) and len(cell.request.corpus) > 2:
+        only["corpus"] = [place.typed for place in cell.entry.places]
     if cell.loaded and cell.request.words:
         only["words"] = list(cell.loaded.task.words)
     if cell.entry.card:
@@ -70,8 +89,9 @@ def _overlap(cell: Cell, cards: Mapping[str, Card]) -> list[str]:
     for name, pairs in named_sets().items():
         if own and pairs.files.source == own.source and own.name not in pairs.files.dev_words_of:
             names.add(name)
-    parts = cell.row.parts.values()
-    overlap = [name for part in parts for name in part.component.learned_from() if name in names]
+    learned = [name for part in cell.all_parts() for name in part.component.learned_from()]
+    learned += [x.name for t in cell.used.values() if isinstance(t, Training) for x in t.sets]
+    overlap = [name for name in learned if name in names]
     if cell.training:
         seen = {usage[2:] for usage in cell.training.usages()}
         if any(usage[2:] in seen for usage in cell.benchmark.usages()):

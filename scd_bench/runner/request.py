@@ -8,8 +8,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt
 
 from scd_bench.data.benchmark import Selection
+from scd_bench.data.scores import read_words
 from scd_bench.data.text import read_toml, validated, word_key
-from scd_bench.errors import unknown
+from scd_bench.errors import InputError, unknown
 
 SHUFFLES = 5
 
@@ -24,6 +25,8 @@ def _words(value: Any) -> Any:
 
 
 Choices = Annotated[list[Any], BeforeValidator(_listed)]
+Paths = Annotated[list[Path], BeforeValidator(_listed)]
+Texts = Annotated[list[str], BeforeValidator(lambda value: [*map(str, _listed(value))])]
 
 
 class Request(BaseModel):
@@ -34,25 +37,33 @@ class Request(BaseModel):
     metric: Choices = []
     aggregator: Choices = []
     dataset: Choices = []
-    plugin: Annotated[list[Path], BeforeValidator(_listed)] = []
+    plugin: Paths = []
+    corpus: Texts = []
+    cut: int | None = None
+    targets: Path | None = None
     gold: Path | None = None
     words: Annotated[list[str], BeforeValidator(_words)] = []
     language: str | None = None
+    tagger: str | None = None
     max_usages: PositiveInt | Literal["all"] | None = None
     seed: Annotated[int, Field(ge=0)] = 0
     shuffles: Annotated[int, Field(ge=0, le=1000)] = SHUFFLES
     out: Path | None = None
     omit_gold: bool = False
+    scheduler: str | None = None
 
     def selection(self) -> Selection:
-        return Selection(self.gold, self.words, self.max_usages, self.seed)
+        targets = read_words(self.targets) if self.targets else []
+        if self.targets and not targets:
+            raise InputError(f"{self.targets} lists no words")
+        return Selection(self.gold, self.words, self.max_usages, self.seed, targets)
 
     def command(self) -> str:
         """The command line that asks for the same work."""
         words = ["scd-bench", "run"]
         for key, field in Request.model_fields.items():
             value = getattr(self, key)
-            if key not in ("out", "omit_gold") and value != field.default:
+            if key not in ("out", "omit_gold", "scheduler") and value != field.default:
                 for item in [",".join(value)] if key == "words" else _listed(value):
                     words += [f"--{key.replace('_', '-')}", _typed(item)]
         return shlex.join(words)
@@ -83,6 +94,8 @@ def _read_request(path: Path) -> Request:
     return request.model_copy(
         update={
             "dataset": [dataset(name) for name in request.dataset],
+            "corpus": [str(here / Path(name).expanduser()) for name in request.corpus],
+            "targets": request.targets and here / request.targets,
             "plugin": [here / file for file in request.plugin],
             "gold": request.gold and here / request.gold,
             "out": request.out and here / request.out,

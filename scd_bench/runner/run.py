@@ -5,13 +5,15 @@ import traceback
 
 from scd_bench.data.sources import Fetcher
 from scd_bench.errors import InputError, ScdBenchError
+from scd_bench.executor import cluster
 from scd_bench.progress import Progress
 from scd_bench.registry.registry import Registry
 from scd_bench.results.files import write_result
 from scd_bench.results.model import Result
 from scd_bench.runner.advice import advice
+from scd_bench.runner.cell import Cell
 from scd_bench.runner.execute import execute
-from scd_bench.runner.plan import Cell, plan
+from scd_bench.runner.plan import plan
 from scd_bench.runner.record import record
 from scd_bench.runner.request import Request
 
@@ -19,9 +21,16 @@ from scd_bench.runner.request import Request
 def carry_out(request: Request, progress: Progress) -> list[Result]:
     registry = Registry(request.plugin)
     registry.warn(progress)
-    cells = plan(request, registry, Fetcher(progress))
-    for line in advice(request, cells, registry):
-        progress.say(line)
+    with cluster(request.scheduler):
+        cells = plan(request, registry, Fetcher(progress))
+        for line in advice(request, cells, registry):
+            progress.say(line)
+        return results_of(cells, request, registry, progress)
+
+
+def results_of(
+    cells: list[Cell], request: Request, registry: Registry, progress: Progress
+) -> list[Result]:
     if request.out:
         try:  # better to learn it now than after the encoding
             request.out.mkdir(parents=True, exist_ok=True)
@@ -30,7 +39,7 @@ def carry_out(request: Request, progress: Progress) -> list[Result]:
             raise InputError(f"cannot write to {request.out}: {error.strerror}") from error
     results: dict[Cell, Result] = {}
     told = set()
-    for cell, scores in execute(cells, progress):
+    for cell, scores in execute(cells, registry, progress):
         results[cell] = result = record(cell, scores, registry.cards())
         if request.out:
             stored = result.model_copy(update={"gold": None}) if request.omit_gold else result

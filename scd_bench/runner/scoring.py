@@ -6,8 +6,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from scd_bench.api import Aggregator, Array, Method, Metric, Task, Usage, Word
+from scd_bench.api import Aggregator, Array, Method, Metric, Scored, Task, Usage, Word
+from scd_bench.data.sampling import Sampling
 from scd_bench.registry.outputs import as_array, word_scores
+from scd_bench.runner.services import Services
 from scd_bench.store.scores import Scores
 
 
@@ -25,25 +27,51 @@ def score_vectors(
     aggregator: Aggregator,
     shuffles: int,
 ) -> Scores:
+    task, notes = _within_limit(task, aggregator)
     rounds: list[dict[str, object]] = [{} for _ in range(shuffles + 1)]
     for name, word in task.words.items():
         rows = as_array(metric.project(rows_of(word.old + word.new)))
-        for scores, order in zip(rounds, _orders(task, name, shuffles), strict=True):
-            old, new = np.split(rows[order], [len(word.old)])
-            scores[name] = aggregator.score(old, new, metric)
+        sides = [np.split(np.array(x), [len(word.old)]) for x in _orders(task, name, shuffles)]
+        for scores, score in zip(rounds, aggregator.scores(rows, sides, metric), strict=True):
+            scores[name] = score
     name = f"{aggregator.name} with {metric.name}"
     real, *shuffled = (word_scores(name, scores, task.words) for scores in rounds)
-    return Scores(scores=real, shuffled=shuffled)
+    return Scores(scores=real, shuffled=shuffled, notes=notes)
 
 
-def score_words(task: Task, method: Method, shuffles: int) -> Scores:
+def _within_limit(task: Task, aggregator: Aggregator) -> tuple[Task, list[str]]:
+    how = Sampling(aggregator.most_usages(), task.seed)
+
+    def sampled(name: str, period: int, side: tuple[Usage, ...]) -> tuple[Usage, ...]:
+        return tuple(side[at] for at in sorted(how.chosen(name, period, len(side))))
+
+    words = {
+        name: Word(sampled(name, 1, word.old), sampled(name, 2, word.new), word.counts)
+        for name, word in task.words.items()
+    }
+    cut = sum(word != task.words[name] for name, word in words.items())
+    note = f"{aggregator.name} takes {how.most:,} usages a period at most" if cut else ""
+    notes = [f"{note}; {cut} of the words were sampled down to that."] if cut else []
+    return dataclasses.replace(task, words=words), notes
+
+
+def score_words(services: Services, method: Method, shuffles: int) -> Scores:
+    task = services.task
+    shuffles = min(shuffles, shuffles if method.most_shuffles is None else method.most_shuffles)
     orders = {name: _orders(task, name, shuffles) for name in task.words}
     rounds = []
     for turn in range(shuffles + 1):
         words = {name: _reordered(word, orders[name][turn]) for name, word in task.words.items()}
-        scores = method.score(dataclasses.replace(task, words=words))
-        rounds.append(word_scores(method.name, scores, task.words))
-    return Scores(scores=rounds[0], shuffled=rounds[1:])
+        harness = dataclasses.replace(services, turn=turn)
+        rounds.append(method.score(dataclasses.replace(task, words=words, harness=harness)))
+    real, *shuffled = (word_scores(method.name, scores, task.words) for scores in rounds)
+    scores = Scores(scores=real, shuffled=shuffled)
+    if isinstance(more := rounds[0], Scored):
+        scores.runs = [word_scores(method.name, run, task.words) for run in more.runs]
+        scores.notes = list(more.notes)
+        if more.threshold is not None:
+            scores.threshold, scores.rule = float(more.threshold), more.rule
+    return scores
 
 
 def _reordered(word: Word, order: Sequence[int]) -> Word:

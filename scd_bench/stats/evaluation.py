@@ -17,6 +17,8 @@ def evaluated(
     gold: Gold | None,
     shuffled: Sequence[Mapping[str, float]] = (),
     labels: Mapping[str, bool] | None = None,
+    rule: str = "the program's own labels",
+    runs: Sequence[Mapping[str, float]] = (),
 ) -> Result:
     """`shuffled` are scores with the periods permuted; `labels` are a program's own decisions."""
     if gold is None:
@@ -24,8 +26,13 @@ def evaluated(
     words = sorted(result.scores)
     truth = np.array([gold.graded[word] for word in words])
     scores = np.array([result.scores[word] for word in words])
-    controls = [spearman([control[word] for word in words], truth) for control in shuffled]
-    defined = [value for value in controls if value is not None]
+
+    def correlations(rounds: Sequence[Mapping[str, float]]) -> list[float]:
+        found = (spearman([each[word] for word in words], truth) for each in rounds)
+        return [value for value in found if value is not None]
+
+    defined = correlations(shuffled)
+    binary = gold.binary and binary_change(result.scores, gold.binary, labels, rule)
     correlation = spearman(scores, truth)
     undefined = "Spearman is undefined: the scores or the gold are the same for every word"
     return result.model_copy(
@@ -35,13 +42,17 @@ def evaluated(
             "reason": undefined if correlation is None else None,
             "interval": interval(scores, truth),
             "shuffled_spearman": round(float(np.mean(defined)), 12) if defined else None,
-            "binary": binary_change(result.scores, gold.binary, labels) if gold.binary else None,
+            "binary": binary or None,
+            "spearman_by_run": correlations(runs) or None,
         }
     )
 
 
 def binary_change(
-    scores: Mapping[str, float], gold: Mapping[str, bool], labels: Mapping[str, bool] | None
+    scores: Mapping[str, float],
+    gold: Mapping[str, bool],
+    labels: Mapping[str, bool] | None,
+    rule: str = "",
 ) -> BinaryChange:
     values = np.array(list(scores.values()))
     truth = np.array([gold[word] for word in scores])
@@ -51,7 +62,7 @@ def binary_change(
         predicted = values > max(values.mean(), values.min())
     flagged = int(predicted.sum() + truth.sum())
     return BinaryChange(
-        rule="the program's own labels" if labels else ABOVE_THE_MEAN,
+        rule=rule if labels else ABOVE_THE_MEAN,
         accuracy=(predicted == truth).mean(),
         f1=2 * (predicted & truth).sum() / flagged if flagged else 0,
         oracle_accuracy=best_accuracy(values, ~truth),

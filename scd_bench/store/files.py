@@ -2,12 +2,22 @@
 
 import os
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
 
-SUFFIXES = {"vectors": ".sqlite", "metrics": ".safetensors", "scores": ".json", "memos": ".json"}
+SUFFIXES = {
+    "vectors": ".sqlite",
+    "metrics": ".safetensors",
+    "scores": ".json",
+    "memos": ".json",
+    "corpora": ".sqlite",
+    "lemmas": ".txt",
+    "arrays": ".safetensors",
+    "models": "",
+}
 
 
 def cache_folder() -> Path:
@@ -24,11 +34,21 @@ def entry_path(store: str, key: str) -> Path:
     return path
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+@contextmanager
+def atomically(path: Path) -> Iterator[Path]:
+    """Yields a file to write, which becomes `path` if nothing goes wrong."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{path.name}.{uuid.uuid4().hex[:8]}.partial")
     try:
-        partial.write_bytes(content)
+        yield partial
         partial.replace(path)
+    except OSError as error:
+        error.filename = error.filename or str(path)  # a full disk names no file
+        raise
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with atomically(path) as partial:
+        partial.write_bytes(content)

@@ -2,11 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from scd_bench.executor import spread
 from scd_bench.identity import identity
 from scd_bench.store.files import entry_path, write_atomically
 
@@ -16,12 +17,35 @@ _WORTH_REMEMBERING_BYTES = 8_000_000
 
 def remember(compute: Callable[[], Any], **ingredients: object) -> Any:
     """`compute()`, a JSON value, worked out once for these ingredients."""
-    path = entry_path("memos", identity(format_version=FORMAT_VERSION, **ingredients))
-    with suppress(FileNotFoundError, ValueError):
-        return json.loads(path.read_bytes())["value"]
-    value = compute()
-    write_atomically(path, json.dumps({"format_version": FORMAT_VERSION, "value": value}).encode())
-    return value
+    path = _path(**ingredients)
+    return (_read(path) or _written(path, compute()))["value"]
+
+
+def remember_each(
+    compute: Callable[[Any], Any], jobs: Sequence[Any], **ingredients: object
+) -> Iterator[Any]:
+    """`compute(job)` for each job, both JSON values. What is not remembered goes to workers."""
+    paths = [_path(job=job, **ingredients) for job in jobs]
+    known = [_read(path) for path in paths]
+    computed = spread(compute, [job for job, memo in zip(jobs, known, strict=True) if not memo])
+    for path, memo in zip(paths, known, strict=True):
+        yield (memo or _written(path, next(computed)))["value"]
+
+
+def _path(**ingredients: object) -> Path:
+    return entry_path("memos", identity(format_version=FORMAT_VERSION, **ingredients))
+
+
+def _read(path: Path) -> dict[str, Any] | None:
+    with suppress(FileNotFoundError, ValueError, TypeError, KeyError):
+        return {"value": json.loads(path.read_bytes())["value"]}
+    return None
+
+
+def _written(path: Path, value: Any) -> dict[str, Any]:
+    memo = {"format_version": FORMAT_VERSION, "value": value}
+    write_atomically(path, json.dumps(memo).encode())
+    return memo
 
 
 def files_digest(paths: Iterable[Path]) -> str:

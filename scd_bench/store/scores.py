@@ -17,6 +17,10 @@ class Scores(BaseModel):
     format_version: Literal[1] = 1
     scores: dict[str, float]
     shuffled: list[dict[str, float]]
+    runs: list[dict[str, float]] = []
+    threshold: float | None = None
+    rule: str = ""
+    notes: list[str] = []
     fitted: dict[str, float] = {}
     created: str = Field(default_factory=now)
     software: dict[str, str] = {}

@@ -1,0 +1,48 @@
+"""Settings for training the cross-encoder."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scd_bench.api import TrainingJob
+
+from ..tuning.recipe import Count, Positive, Rank, Tuning, Window
+
+if TYPE_CHECKING:
+    from ..tuning.objective import Objective
+
+
+class Cross(Tuning):
+    """DeepMistake at a reduced budget: adapters on XLM-R base, 8,000 pairs."""
+
+    name = "deepmistake"
+    pairs = ("mcl-wic-en", "rusemshift-pairs-1", "rusemshift-pairs-2")
+    max_pairs: int = 2700
+    trained_layers: Count | None = 8
+    max_tokens: Window = 72
+    """For both usages together."""
+    batch_pairs: Count = 24
+
+    def objective(self, job: TrainingJob) -> "Objective":
+        from .objective import Crossing
+
+        return Crossing(self, job)
+
+    def usage(self, folder: Path) -> str:
+        return f"--method deepmistake:model={folder}"
+
+
+class CrossPaper(Cross):
+    """DeepMistake as its authors trained it: all of XLM-R large."""
+
+    name = "deepmistake-paper"
+    model: str = "FacebookAI/xlm-roberta-large"
+    max_pairs: int = 100_000
+    trained_layers: Count | None = None
+    rank: Rank = 0
+    max_tokens: Window = 256
+    clean: bool = False
+    batch_pairs: Count = 64
+    learning_rate: Positive = 1e-5
+    weight_decay: float = 0.1
+    dropout: bool = True
+    epochs: Count = 10

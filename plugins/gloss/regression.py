@@ -1,0 +1,56 @@
+"""A distance that ridge regression predicts from seven measures of a pair of vectors."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from scd_bench.api import Array, LearnedMetric, PairVectors
+
+from ..distances.metrics import Euclidean, Manhattan
+
+_BLOCK_PAIRS = 16
+
+
+class PairRegression(LearnedMetric):
+    """One minus the relatedness that a regression on graded pairs predicts."""
+
+    name = "regression"
+    scoring_only = ("train",)
+    train: str | None = None
+    max_pairs: int = 2000
+
+    def training_set(self, language: str | None, own_pairs: str | None) -> str:
+        return self.train or own_pairs or "rusemshift-pairs-1+rusemshift-pairs-2"
+
+    def fit(self, train: PairVectors, dev: PairVectors) -> Mapping[str, ArrayLike]:
+        from sklearn.linear_model import RidgeCV
+
+        blocks = (slice(at, at + _BLOCK_PAIRS) for at in range(0, len(train.same), _BLOCK_PAIRS))
+        pairs = (measures(train.first[rows], train.second[rows]) for rows in blocks)
+        table = np.concatenate([np.array([x.diagonal() for x in each]).T for each in pairs])
+        scale = np.where(table.std(0) > 0, table.std(0), 1)
+        related = train.same if train.relatedness is None else train.relatedness
+        ridge = RidgeCV(np.linspace(0, 2, 101)[1:]).fit(table / scale, 1 - related.astype(float))
+        return {
+            "weights": ridge.coef_ / scale,
+            "intercept": ridge.intercept_,
+            "alpha": ridge.alpha_,
+        }
+
+    def pairwise(self, a: Array, b: Array) -> Array:
+        weighted = zip(self.state["weights"], measures(a, b), strict=True)
+        return self.state["intercept"] + sum(weight * x for weight, x in weighted)
+
+
+def measures(a: Array, b: Array) -> Iterator[Array]:
+    """Dot products of raw, L1-scaled and L2-scaled rows; then their L1, and their L2 distances."""
+    by_l1, by_l2 = ([_scaled(rows, order) for rows in (a, b)] for order in (1, 2))
+    yield from (first @ second.T for first, second in ((a, b), by_l1, by_l2))
+    yield from (Manhattan().pairwise(*pair) for pair in ((a, b), by_l1))
+    yield from (Euclidean().pairwise(*pair) for pair in ((a, b), by_l2))
+
+
+def _scaled(rows: Array, order: int) -> Array:
+    lengths = np.linalg.norm(rows, order, axis=1, keepdims=True)
+    return rows / np.where(lengths > 0, lengths, 1)

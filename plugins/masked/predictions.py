@@ -1,0 +1,25 @@
+"""The part of a masked language model that turns hidden states into words."""
+
+from typing import Any
+
+import torch
+
+from scd_bench.api import InputError
+
+from ..encoders.hf import HuggingFace
+from ..encoders.network import Network, load_model
+from ..tuning import adapters
+
+
+def prediction_head(base: HuggingFace, network: Network, passes_gradient: bool) -> torch.nn.Module:
+    """Its weights stay as they are."""
+    try:
+        model = load_model(base.folder, base.checkpoint.pickled, "AutoModelForMaskedLM")
+    except (InputError, ValueError) as error:
+        raise InputError(f"{base.model} is not a masked language model") from error
+    head: Any = getattr(model, "cls", None) or getattr(model, "lm_head", None)
+    if head is None:
+        raise InputError(f"{base.model} is not a masked language model of BERT's family")
+    head.requires_grad_(False).to(network.device)
+    adapters.adapt(head, 0, network.dtype, passes_gradient)
+    return head

@@ -1,0 +1,86 @@
+"""Encoders that are told each usage's period."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from scd_bench.api import Array, Task, Usage
+
+from ..encoders.tokens import Tokens, mask_id
+from ..tuning.backbone import Backbone
+from ..tuning.trained import Trained
+from .methods import AdaptingMethod, TempoBert
+
+
+class TimedBackbone(Backbone):
+    @property
+    def time_tokens(self) -> range:
+        first = self.base.checkpoint.config["vocab_size"]
+        return range(first, first + 2)
+
+    def load(self) -> Any:
+        from .time_layers import TimeMaps, WithTimeTokens
+
+        model = super().load()
+        if self.card.time == "token":
+            model.embeddings.word_embeddings = WithTimeTokens(model.embeddings.word_embeddings)
+        elif self.card.time == "attention":
+            mask = mask_id(self.base.tokenizer)
+            model.time = TimeMaps(model.config.hidden_size, self.card.layer, mask)
+        return model
+
+    def added_weights(self, model: Any) -> Iterable[Any]:
+        return (x for name, x in model.named_parameters() if "time" in name.split("."))
+
+    def network_kind(self, packable: bool) -> Any:
+        from .time_layers import TemporalNetwork
+
+        return TemporalNetwork if self.card.time == "attention" else super().network_kind(packable)
+
+    def dated(self, window: Tokens, period: int) -> Tokens:
+        if self.card.time != "token" or not period:
+            return window._replace(period=period)
+        ids = [window.ids[0], self.time_tokens[period - 1], *window.ids[1:]]
+        return Tokens.of(ids, [(start + 1, end + 1) for start, end in window.spans])
+
+    def tokenize(self, usages: Sequence[Usage], limit: int) -> list[Tokens]:
+        windows = super().tokenize(usages, limit - 1)
+        return [self.dated(w, usage.period) for w, usage in zip(windows, usages, strict=True)]
+
+
+class Timed(Trained):
+    """A folder that `mlm:time=token` or `mlm:time=attention` wrote."""
+
+    name = "timed"
+    backbone_kind = TimedBackbone
+
+
+class PeriodGuess(Timed):
+    """The probability of each period, read from the masked time token."""
+
+    name = "period-guess"
+
+    def encode(self, usages: Sequence[Usage]) -> Array:
+        from scipy.special import softmax
+
+        mask = mask_id(self.backbone.base.tokenizer)
+        hidden = [Tokens([w.ids[0], mask, *w.ids[2:]], 1, 2) for w in self.tokenize(usages)]
+        weight, bias = (self.weights[f"head.{name}"].numpy() for name in ("weight", "bias"))
+        return softmax(self.network.pooled(hidden) @ weight.T + bias, axis=1)
+
+
+class TimeDiff(AdaptingMethod):
+    """TempoBERT's other score: how sure the model is of the period of a word's sentences."""
+
+    name = "tempobert-time-diff"
+    citation = TempoBert.citation
+    time = "token"
+    most_shuffles = 0  # it pools both periods
+
+    def score(self, task: Task) -> Mapping[str, float]:
+        usages = [usage for word in task.words.values() for usage in word.old + word.new]
+        guesses = task.harness.vectors(PeriodGuess(model=self.trained(task)), usages)
+        gaps = dict(zip(usages, np.abs(guesses[:, 1] - guesses[:, 0]), strict=True))
+        return {name: fmean(map(gaps.__getitem__, w.old + w.new)) for name, w in task.words.items()}

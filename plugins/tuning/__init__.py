@@ -1,0 +1,1 @@
+"""The one trainer, and the encoder that reads what it wrote."""

@@ -1,0 +1,1 @@
+"""Corpora as people have them: read once into the cache, then searched for usages."""

@@ -1,0 +1,1 @@
+"""`discover`, `explain` and `robustness`: work on corpora without a list of targets."""

@@ -1,0 +1,107 @@
+"""Spreads work over this machine's cores, or over a Dask cluster."""
+
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from scd_bench.errors import InputError, UnavailableError
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+_client: ContextVar[Any] = ContextVar("dask client", default=None)
+_SECONDS_TO_CONNECT = 10
+_ITEMS_A_WORKER = 3
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+@contextmanager
+def cluster(address: str | None) -> Iterator[None]:
+    """Within it, `spread` uses the Dask scheduler at this address."""
+    if not address:
+        yield
+        return
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise InputError('--scheduler needs Dask: pip install "scd-bench[dask]"') from error
+    try:
+        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UnavailableError(f"no Dask scheduler answers at {address}") from error
+    token = _client.set(client)
+    try:
+        yield
+    finally:
+        _client.reset(token)
+        client.close()
+
+
+def on_cluster() -> bool:
+    return _client.get() is not None
+
+
+def spread(
+    function: Callable[[Item], Outcome], items: Iterable[Item], processes: bool = True
+) -> Iterator[Outcome]:
+    """`map(function, items)`, with a few items under way for each worker.
+
+    Without a cluster, `processes=False` keeps the work in this process: for what is quick, or
+    uses every core by itself.
+    """
+    if client := _client.get():
+        yield from _in_order(
+            lambda item: client.submit(function, item, pure=False),
+            lambda: sum(client.nthreads().values()),
+            items,
+        )
+        return
+    pending = iter(items)
+    first = list(islice(pending, 2 * processes))
+    if len(first) < 2:
+        yield from map(function, chain(first, pending))
+        return
+    import loky
+
+    workers = loky.cpu_count()
+    pool = loky.get_reusable_executor(workers, initializer=_ignore_ctrl_c, env=_ONE_THREAD)
+    yield from _in_order(
+        lambda item: pool.submit(function, item),
+        lambda: workers,
+        chain(first, pending),
+        abandon=lambda: pool.shutdown(kill_workers=True),
+    )
+
+
+def _in_order(
+    submit: Callable[[Item], Any],
+    workers: Callable[[], int],
+    items: Iterable[Item],
+    abandon: Callable[[], None] = lambda: None,
+) -> Iterator[Any]:
+    under_way: deque[Any] = deque()
+
+    def oldest() -> Any:
+        outcome = under_way[0].result()
+        under_way.popleft()
+        return outcome
+
+    try:
+        for item in items:
+            under_way.append(submit(item))
+            if len(under_way) >= _ITEMS_A_WORKER * max(1, workers()):  # workers come and go
+                yield oldest()
+        while under_way:
+            yield oldest()
+    finally:
+        if not all(future.done() for future in under_way):
+            abandon()
+
+
+def _ignore_ctrl_c() -> None:
+    """It reaches every process of the terminal; the parent stops the workers."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -1,0 +1,36 @@
+"""What a command found, for a reader and for a program."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from scd_bench.reports.formats import render_report
+from scd_bench.reports.records import Record
+from scd_bench.reports.sheet import Sheet
+
+if TYPE_CHECKING:
+    import pandas
+
+
+@dataclass(repr=False)
+class Report:
+    records: list[Record]
+    """What `--format json` prints."""
+    sheets: Sequence[Sheet]
+    rows: list[Record] | None = None
+    """What `--format csv` prints, where that differs."""
+    appendix: Callable[[], Sequence[Sheet]] = list
+    """Further sheets for the HTML page."""
+
+    def render(self, format: str = "table", width: int = 80, colour: bool = False) -> str:
+        sheets = [*self.sheets, *(self.appendix() if format == "html" else ())]
+        records = self.rows if format == "csv" and self.rows is not None else self.records
+        return render_report(sheets, records, format, width, colour)
+
+    def to_dataframe(self) -> "pandas.DataFrame":
+        import pandas
+
+        return pandas.DataFrame(self.records if self.rows is None else self.rows)
+
+    def __repr__(self) -> str:
+        return self.render()

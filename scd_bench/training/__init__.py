@@ -1,1 +1,0 @@
-"""Work on word-in-context pairs: training an encoder, and testing one."""
