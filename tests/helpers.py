@@ -1,4 +1,7 @@
+import os
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -54,6 +57,18 @@ def planted_sentences(count, period, seed=0):
 def write_planted_corpora(count, names=("old.txt", "new.txt"), seed=0):
     for period, name in enumerate(names, start=1):
         write(name, "".join(f"{' '.join(x)}.\n" for x in planted_sentences(count, period, seed)))
+
+
+def start(line, before="", **variables):
+    """The command in a process of its own, after running some Python there."""
+    program = f"{before}\nfrom scd_bench.cli import main\nmain()"
+    return subprocess.Popen(
+        [sys.executable, "-c", program, *line.split()],
+        env=os.environ | variables,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
 
 
 def encoded_count():

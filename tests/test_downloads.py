@@ -96,6 +96,15 @@ def test_a_bad_download_leaves_nothing_and_the_next_try_works(cli, server, fault
     cli(RUN)
 
 
+def test_an_archive_that_unpacks_past_the_limit_is_refused(cli, server, monkeypatch):
+    monkeypatch.setattr("scd_bench.data.archives.MAX_BYTES", len(server.body) * 100)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("top/gold.tsv", "0" * len(server.body) * 101)
+    server.body = packed.getvalue()
+    assert "unpacks past" in cli(RUN, code=1).json[0]["reason"]
+
+
 def test_a_wrong_hash_is_refused(cli, server):
     with Path("sources/served.toml").open("a") as file:
         file.write(f'sha256 = "{hashlib.sha256(server.body).hexdigest()}"')

@@ -197,7 +197,9 @@ def test_the_conformance_suite_catches(base, function, failing):
 def test_the_built_in_components_conform(cli):
     listed = cli("list --format json").json
     for name in {each["name"] for each in listed if each["kind"] in ("metric", "aggregator")} - {
-        "cosine"
+        "cosine",
+        "scipy",
     }:
         cli(f"plugin check {name}")
     cli("plugin check frequency")
+    cli("plugin check scipy:distance=canberra")

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from helpers import ROOT, table, write
 
@@ -75,5 +77,7 @@ def test_wic_test_sets_are_read_whole(name, count):
 
 
 def test_the_committed_leaderboard_is_what_its_result_files_give(cli):
-    printed = cli("leaderboard --format markdown", ROOT / "leaderboards").out
-    assert printed == (ROOT / "leaderboards/leaderboard.md").read_text("utf-8")
+    cli("leaderboard --write made", ROOT / "leaderboards")
+    for name in ("leaderboard.md", "leaderboard.html"):
+        assert Path("made", name).read_bytes() == (ROOT / "leaderboards" / name).read_bytes()
+    assert '"gold"' not in Path("made/leaderboard.html").read_text("utf-8")

@@ -1,11 +1,8 @@
-import os
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-from helpers import WORDS, encoded_count, table, toy_rows, write, write_toy
+from helpers import WORDS, encoded_count, start, table, toy_rows, write
 
 import scd_bench
 
@@ -143,28 +140,6 @@ def test_the_python_call_gives_a_dataframe():
     assert results.to_dataframe().spearman.tolist() == [result.spearman for result in results]
     assert len(results.to_dataframe(words=True)) == 24
     assert not Path("results").exists()
-
-
-def start(line, **variables):
-    command = [sys.executable, "-m", "scd_bench", *line.split()]
-    return subprocess.Popen(command, env=os.environ | variables, stdout=subprocess.PIPE)
-
-
-def test_a_killed_run_resumes(cli, toy):
-    words = [f"w{number}" for number in range(50)]
-    write_toy(words)
-    assert start(f"run {toy}", DIE_AFTER_A_CHUNK="1").wait() == -9
-    assert 0 < encoded_count() < len(toy_rows(words))
-    cli(f"run {toy}")
-    assert encoded_count() == len(toy_rows(words))
-
-
-def test_two_runs_can_share_a_cache_and_a_folder(cli, toy):
-    write_toy([f"w{number}" for number in range(150)])
-    runs = [start(f"run {toy} --format csv") for _ in range(2)]
-    printed = [run.communicate()[0].decode() for run in runs]
-    assert [run.returncode for run in runs] == [0, 0]
-    assert printed[0] == printed[1] == cli(f"run {toy} --format csv").out
 
 
 def test_light_commands_and_repeated_runs_do_not_import_torch(cli, tiny_model):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
@@ -137,7 +137,11 @@ class Trainer:
     @torch.no_grad()
     def _restore(self, path: Path) -> Card:
         weights, state = self._weights(), self.optimiser.state_dict()
-        with safe_open(path, "pt") as file:
+        try:
+            opened = safe_open(path, "pt")
+        except SafetensorError as error:
+            raise InputError(f"{path} is damaged; delete it to train from the start") from error
+        with opened as file:
             for name in file.keys():  # noqa: SIM118
                 if name in weights:
                     weights[name].copy_(file.get_tensor(name))

@@ -47,7 +47,8 @@ def check(target: Any) -> list[Finding]:
         (kind, target if known == name else known)
         for kind, entries in registry.by_kind.items()
         for known, entry in entries.items()
-        if name in (known, entry.plugin.package) and kind != "recipe"
+        if kind != "recipe"
+        and (name == known or (name == entry.plugin.package and known in registry.ready(kind)))
     ]
     if not choices and registry.broken:
         return [Finding(name, "loading", "; ".join(registry.broken))]

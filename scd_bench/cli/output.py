@@ -4,27 +4,18 @@ import os
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
-from enum import StrEnum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
+
+from scd_bench.reports import Format as Format
 
 if TYPE_CHECKING:
     from scd_bench.reports.board import Board
     from scd_bench.reports.sheet import Sheet
 
 RESULTS = Path("results")
-
-
-class Format(StrEnum):
-    table = auto()
-    json = auto()
-    csv = auto()
-    markdown = auto()
-    latex = auto()
-    html = auto()
-    bibtex = auto()
 
 
 FormatOption = Annotated[

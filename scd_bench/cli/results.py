@@ -19,6 +19,10 @@ def leaderboard(
     baseline: output.Baseline = None,
     format: output.FormatOption = output.Format.table,
     details: output.Details = False,
+    write: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Write leaderboard.md and .html here, without the gold."),
+    ] = None,
 ) -> None:
     """Print stored results as one table, with any published figures beside them."""
     from scd_bench.reports.board import Board
@@ -39,7 +43,13 @@ def leaderboard(
     else:
         results = [result for result in results if not result.data.demonstration] or results
     restore_gold(results)
-    output.print_board(Board(results, read_published(places), baseline), format, details)
+    board = Board(results, read_published(places), baseline)
+    if write:
+        from scd_bench.reports.formats import write_leaderboard
+
+        print(*(f"Wrote {path}" for path in write_leaderboard(board, write)), sep="\n")
+    else:
+        output.print_board(board, format, details)
 
 
 def score(

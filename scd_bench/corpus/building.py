@@ -52,9 +52,9 @@ def corpus_at(place: Place, language: str | None, progress: Progress) -> Corpus:
                 if len(chunk.ends):
                     yield chunk
 
-    if not corpus.path.exists():
-        with FileLock(f"{corpus.path}.lock"):
-            if not corpus.path.exists():
+    if not corpus.is_stored():
+        with FileLock(f"{corpus.path}.lock"):  # another run may be reading the same files
+            if not corpus.is_stored():
                 write_corpus(corpus.path, chunks())
     if not corpus.size:
         raise InputError(f"{place.name} holds no text{' of those years' if place.years else ''}")

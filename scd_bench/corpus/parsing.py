@@ -72,9 +72,9 @@ def _reader(
 
 def _raw(piece: Piece, language: str | None) -> Sentences:
     text = piece.decoded(piece.content)
-    if "\0" in text:
+    if text.count("\0") > len(text) / 4:  # as in UTF-16, which often decodes
         raise InputError.at(piece.path, piece.line, "not UTF-8 text; save it as UTF-8")
-    found = list(words.sentences(text, language))
+    found = list(words.sentences(text.replace("\0", " "), language))
     tokens = [[match[0] for match in words.token_pattern().finditer(x)] for x in found]
     return Sentences([sentence.encode() for sentence in found], tokens, [])
 

@@ -67,7 +67,7 @@ def _pieces(files: Sequence[File], place: Place) -> Iterator[Piece]:
     for file in files:
         if file.format in ("table", "jsonl"):
             for line, text in documents(file, place):
-                yield Piece("raw", file.path, line, next(numbers), text.encode(errors="replace"))
+                yield Piece("raw", file.path, line, next(numbers), text.encode())
         else:
             pieces = _cut(file, next(numbers))
             yield from _with_tokens(pieces, file.path, file.tokens) if file.tokens else pieces

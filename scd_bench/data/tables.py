@@ -161,5 +161,6 @@ def _json_rows(path: Path, columns: Columns) -> Iterator[Row]:
 
 
 def json_row(path: Path, line: int, record: Mapping[str, object], columns: Columns) -> Row:
-    values = ["" if value is None else str(value) for value in record.values()]
+    texts = ("" if value is None else str(value) for value in record.values())
+    values = [text.encode(errors="replace").decode() for text in texts]  # half an emoji, escaped
     return Row(path, line, {f: values[at] for f, at in find_columns(list(record), columns).items()})

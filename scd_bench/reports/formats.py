@@ -1,18 +1,18 @@
 """Chooses the writer for a format."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from scd_bench.data.builtin import bibtex_entries
 from scd_bench.errors import unknown
-from scd_bench.reports import records, tables
+from scd_bench.reports import Format, records, tables
 from scd_bench.reports.board import Board
 from scd_bench.reports.latex import latex
 from scd_bench.reports.markdown import markdown
 from scd_bench.reports.sheet import Sheet
 from scd_bench.reports.terminal import terminal
-
-FORMATS = ("table", "json", "csv", "markdown", "latex", "html", "bibtex")
+from scd_bench.store.files import write_atomically
 
 
 def render(
@@ -29,6 +29,17 @@ def render(
 
         return leaderboard_page(board)
     return render_report(tables.sheets(board, details), [], format, width, colour)
+
+
+def write_leaderboard(board: Board, folder: Path) -> list[Path]:
+    """For publishing, so the page does not pass the gold on."""
+    from scd_bench.reports.html import leaderboard_page
+
+    texts = {"md": render(board, "markdown"), "html": leaderboard_page(board, with_gold=False)}
+    paths = [folder / f"leaderboard.{suffix}" for suffix in texts]
+    for path, text in zip(paths, texts.values(), strict=True):
+        write_atomically(path, f"{text}\n".encode())
+    return paths
 
 
 def render_report(
@@ -53,7 +64,7 @@ def render_report(
         from scd_bench.reports.html import page
 
         return page(sheets)
-    raise unknown("format", format, set(FORMATS) - {format})
+    raise unknown("format", format, set(Format) - {format})
 
 
 def _bibtex(board: Board) -> str:

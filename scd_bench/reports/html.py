@@ -6,16 +6,18 @@ from typing import Any
 from jinja2 import Environment, PackageLoader
 
 from scd_bench.reports import tables
+from scd_bench.reports.beside import beside_published
 from scd_bench.reports.board import Board
 from scd_bench.reports.sheet import Sheet
 
 _DETAILS = {"dataset", "spearman", "interval", "shuffled_spearman", "signature", "command"}
 
 
-def leaderboard_page(board: Board) -> str:
-    overview = [tables.overview(board)] if board.rated else []
+def leaderboard_page(board: Board, with_gold: bool = True) -> str:
+    overview = [tables.overview(board), *beside_published(board)] if board.rated else []
+    fields = _DETAILS | ({"scores", "gold"} if with_gold else set())
     cells = {
-        id(result): result.model_dump(include=_DETAILS | {"scores", "gold"})
+        id(result): result.model_dump(include=fields)
         | {"title": board.titles[result.label], "column": board.columns.index(column)}
         for result, column in board.cells
         if result.spearman is not None

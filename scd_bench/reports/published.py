@@ -1,6 +1,6 @@
 """Figures that others have published, from `*.published.toml` files."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -19,6 +19,8 @@ class _Row(BaseModel):
     annotated: list[str] = []
     """The datasets on which it used the annotated usages; elsewhere it drew on the corpora."""
     notes: dict[str, str] = {}
+    ours: dict[str, str] = {}
+    """Rows of results that stand for it, by name, each with how its protocol differs."""
 
 
 class _File(BaseModel):
@@ -42,6 +44,7 @@ class Published:
     source: str
     note: str | None
     citation: str
+    ours: Mapping[str, str]
 
 
 def read_published(places: Iterable[Path]) -> Iterator[Published]:
@@ -58,4 +61,5 @@ def read_published(places: Iterable[Path]) -> Iterator[Published]:
                     source=file.source,
                     note=row.notes.get(dataset),
                     citation=file.citation,
+                    ours=row.ours,
                 )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from scd_bench.reports import footnotes
+from scd_bench.reports.beside import beside_published
 from scd_bench.reports.board import Board, Column, complete_mean
 from scd_bench.reports.published import Published
 from scd_bench.reports.sheet import Cell, Sheet, figure, plain_sheet
@@ -17,7 +18,7 @@ def sheets(board: Board, details: bool = False) -> list[Sheet]:
     if details or len(board.rated) == 1:
         rated = [_in_detail(board, column, details) for column in board.rated]
     else:
-        rated = [overview(board)] if board.rated else []
+        rated = [overview(board), *beside_published(board)] if board.rated else []
     return rated + rankings(board)
 
 

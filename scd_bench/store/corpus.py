@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, pairwise
@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from scd_bench.errors import ScdBenchError
 from scd_bench.spelling import bare, is_word
 from scd_bench.store.files import atomically, entry_path
+from scd_bench.store.memo import remember, sha256
 
 FORMAT_VERSION = 1
 Numbers = NDArray[np.uint32]
@@ -106,6 +107,11 @@ class Corpus:
         with _opened(self.path, "ro") as database:
             return json.loads(database.execute("SELECT json FROM summary").fetchone()[0])
 
+    def is_stored(self) -> bool:
+        with suppress(ScdBenchError):
+            return bool(self.summary)
+        return False
+
     @property
     def lemmas(self) -> list[str]:
         """Every distinct lemma, punctuation included; `blocks` refers to them by position."""
@@ -163,13 +169,19 @@ class Corpus:
     def lemma_file(self) -> Path:
         """A plain file of `blocks`: a sentence a line, as gensim reads it."""
         path = entry_path("lemmas", self.key)
-        if not path.exists():
+
+        def write() -> str:
             lemmas = np.array(self.lemmas, object)
-            with atomically(path) as partial, partial.open("w", encoding="utf-8") as file:
+            with atomically(path) as partial, partial.open("wb") as file:
                 for ids, ends in self.blocks():
-                    words = lemmas[ids].tolist()
-                    spans = pairwise([0, *ends.tolist()])
-                    file.writelines(f"{' '.join(words[a:b])}\n" for a, b in spans if b > a)
+                    words, spans = lemmas[ids].tolist(), pairwise([0, *ends.tolist()])
+                    file.write(
+                        "".join(f"{' '.join(words[a:b])}\n" for a, b in spans if b > a).encode()
+                    )
+            return sha256(path)
+
+        if remember(write, lemma_file=self.key) != (path.exists() and sha256(path)):
+            write()
         return path.absolute()
 
     def sentences(self, most: int, seed: int) -> list[str]:

@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import numpy as np
 
@@ -13,6 +13,10 @@ from scd_bench.store.files import entry_path
 
 FORMAT_VERSION = 1
 _SECONDS_TO_WAIT_FOR_ANOTHER_RUN = 600
+
+
+class _DamagedError(ScdBenchError):
+    pass
 
 
 def _key(usage: Usage) -> bytes:
@@ -41,14 +45,16 @@ class VectorStore:
         except sqlite3.OperationalError as error:
             raise ScdBenchError(f"{self._path} cannot be used: {error}") from error
         except sqlite3.DatabaseError as error:
-            raise ScdBenchError(f"{self._path} is damaged ({error}); delete it") from error
+            self._path.unlink(missing_ok=True)
+            raise _DamagedError(f"{self._path} was damaged and is removed; run again") from error
 
     def missing(self, usages: Sequence[Usage]) -> list[Usage]:
         query = "SELECT 1 FROM vectors WHERE usage = ?"
-        with self._transaction() as database:
+        distinct = list(dict.fromkeys(usages))
+        with suppress(_DamagedError), self._transaction() as database:
             database.execute("BEGIN")
-            distinct = dict.fromkeys(usages)
             return [u for u in distinct if not database.execute(query, (_key(u),)).fetchone()]
+        return distinct
 
     def add(self, usages: Sequence[Usage], vectors: Array) -> None:
         """A vector that another run has stored meanwhile is kept, so both runs read the same."""
@@ -67,5 +73,7 @@ class VectorStore:
         with self._transaction() as database:
             database.execute("BEGIN")
             for usage in usages:
-                content += database.execute(query, (_key(usage),)).fetchone()[0]
+                if (found := database.execute(query, (_key(usage),)).fetchone()) is None:
+                    raise ScdBenchError(f"{self._path} was removed during the run; run again")
+                content += found[0]
         return np.frombuffer(content, "<f4").reshape(len(usages), -1)
