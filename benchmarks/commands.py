@@ -7,9 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from timing import Ratio, seconds
-
-import scd_bench
+from timing import Ratio, seconds, write_made_up_results
 
 _FILES = 1000
 
@@ -36,15 +34,8 @@ def repeating() -> Iterator[Ratio]:
 
 
 def leaderboard() -> Iterator[Ratio]:
-    from scd_bench.results.files import write_result
-
-    results = scd_bench.run("random", dataset="core", progress=False)
     with tempfile.TemporaryDirectory() as scratch:
-        for number in range(_FILES):
-            row, result = divmod(number, len(results))[0], results[number % len(results)]
-            scores = {word: (score * (row + 1)) % 1 for word, score in result.scores.items()}
-            changed = {"method": f"method {row}", "title": f"method {row}", "scores": scores}
-            write_result(result.model_copy(update=changed), Path(scratch))
+        write_made_up_results(Path(scratch), _FILES)
         ours = _timed("-m", "scd_bench", "leaderboard", scratch, repeats=3)
     imports = _timed("-c", "import pandas, scipy.stats", repeats=3)
     peer = f"importing pandas and scipy.stats: {imports:.2f} s"

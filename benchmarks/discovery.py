@@ -1,7 +1,7 @@
 """Prints the figures of docs/corpora.md: discovery where nothing changed, and on planted changes.
 
 The text is the State of the Union addresses from 1900 on, in `$SCD_BENCH_DATA/sotu`, dealt into
-two halves address by address.
+two halves address by address. The names filter needs spaCy's `en_core_web_sm`.
 """
 
 import os

@@ -2,13 +2,21 @@
 
 import sys
 
+import aggregators
 import commands
+import corpora
 import encoding
+import hardware
 import itml
 
 BENCHMARKS = {
     "encoding": encoding.same_model,
     "sense": encoding.shipped_encoders,
+    "hardware": hardware.share_of_the_product_rate,
+    "int8": hardware.int8,
+    "usages": corpora.finding_usages,
+    "sgns": corpora.skip_gram,
+    "grid": aggregators.grid,
     "itml": itml.fitting,
     "apd": itml.apd,
     "repeat": commands.repeating,
@@ -19,4 +27,7 @@ if __name__ == "__main__":
     print("| Work | Peer | scd-bench | Ratio |\n|---|---|---|--:|")
     for name in sys.argv[1:] or BENCHMARKS:
         for work, peer, ours, ratio in BENCHMARKS[name]():
-            print(f"| {work} | {peer} | {ours} | {ratio:,.{int(ratio < 100)}f}x |", flush=True)
+            print(
+                f"| {work} | {peer} | {ours} | {ratio:,.{(ratio < 100) + (ratio < 2)}f}x |",
+                flush=True,
+            )

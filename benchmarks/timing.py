@@ -1,16 +1,23 @@
 """What the benchmarks share: a stopwatch, real usages, and the report's rows."""
 
+import os
 import random
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
+import scd_bench
 from scd_bench.api import Usage
 from scd_bench.data.benchmark import Selection, load_benchmark
 from scd_bench.data.builtin import shipped_cards
 from scd_bench.data.card_entry import CardEntry
 from scd_bench.data.sources import Fetcher
 from scd_bench.progress import Progress
+from scd_bench.results.files import write_result
 
 
 class Ratio(NamedTuple):
@@ -35,3 +42,18 @@ def real_usages(dataset: str, count: int | None = None) -> list[Usage]:
     entry = CardEntry(shipped_cards()[dataset])
     usages = load_benchmark(entry, Selection(), Fetcher(Progress())).usages()
     return random.Random(0).sample(usages, count) if count else usages
+
+
+def write_made_up_results(folder: Path, count: int) -> None:
+    results = scd_bench.run("random", dataset="core", progress=False)
+    for number in range(count):
+        row, result = number // len(results), results[number % len(results)]
+        scores = {word: (score * (row + 1)) % 1 for word, score in result.scores.items()}
+        changed = {"method": f"method {row}", "title": f"method {row}", "scores": scores}
+        write_result(result.model_copy(update=changed), folder)
+
+
+@contextmanager
+def empty_cache() -> Iterator[None]:
+    with tempfile.TemporaryDirectory() as cache, mock.patch.dict(os.environ, SCD_BENCH_CACHE=cache):
+        yield

@@ -81,6 +81,9 @@ def test_a_folder_in_semeval_layout_needs_no_card(cli):
     (cell,) = cli("run --method frequency --dataset corpora --format json").json
     assert (cell["dataset"], cell["data"]["max_usages"]) == ("corpora", 200)
     assert cell["scores"] == {"a": 0, "b": 0}
+    write("mine.txt", "c\nabsent\n")
+    (cell,) = cli("run --method frequency --dataset corpora --targets mine.txt --format json").json
+    assert list(cell["scores"]) == ["c"] and "absent (period 1)" in cell["data"]["notes"][0]
 
 
 @pytest.mark.parametrize(("tokens", "lemmas"), [(["a"], ["a", "a"]), (["a", "a"], ["a"])])
@@ -180,6 +183,7 @@ def test_periods_by_the_year_in_a_row_or_a_name(cli):
         ("a.txt.gz", gzip.compress(b"word " * 9999)[:-9], "cannot be read"),
         ("a.conllu", b"# a\n1\tword\n", "line 2: expected CoNLL-U's ten columns"),
         ("a.txt", b"", "holds no text"),
+        ("a.txt", "他今天下午去银行了。".encode(), "no spaces between its words"),
     ],
 )
 def test_a_bad_corpus_is_named_and_leaves_nothing_stored(name, content, message):

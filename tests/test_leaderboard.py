@@ -135,3 +135,15 @@ def test_damaged_and_newer_results_are_named(cli, toy):
     assert "upgrade scd-bench" in cli("leaderboard", code=2).err
     write(path, json.dumps(record)[:50])
     assert path.name in cli("leaderboard", code=2).err
+
+
+def test_our_row_stands_beside_the_published_one_with_the_difference(cli):
+    cli("run --method random --dataset sample")
+    write(
+        "results/paper.published.toml",
+        'format_version = 1\nsource = "a paper"\n[[rows]]\nmethod = "Dice"\n'
+        'spearman.sample = 0.123\nours.random = "Other dice."\n',
+    )
+    cli("leaderboard results --write made")
+    printed = Path("made/leaderboard.md").read_text("utf-8")
+    assert "| Dice | random<sup>a</sup> | sample |" in printed and "Other dice." in printed

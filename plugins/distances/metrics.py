@@ -2,7 +2,7 @@ from typing import Literal
 
 import numpy as np
 
-from scd_bench.api import Array, Metric, mean_absolute_differences
+from scd_bench.api import Array, Metric, mean_absolute_differences, unit_rows
 
 
 class Cosine(Metric):
@@ -12,7 +12,7 @@ class Cosine(Metric):
     default = True
 
     def pairwise(self, a: Array, b: Array) -> Array:
-        return np.clip(1 - _unit(a) @ _unit(b).T, 0, 2)
+        return np.clip(1 - unit_rows(a) @ unit_rows(b).T, 0, 2)
 
     def mean_distance(self, a: Array, b: Array) -> float:
         return max(0.0, float(1 - _mean_direction(a) @ _mean_direction(b)))
@@ -82,10 +82,6 @@ def _squared_norms(rows: Array) -> Array:
 def _inverse_norms(rows: Array) -> Array:
     norms = np.sqrt(_squared_norms(rows))
     return 1 / np.where(norms > 0, norms, np.inf)
-
-
-def _unit(rows: Array) -> Array:
-    return rows * _inverse_norms(rows)[:, None]
 
 
 def _mean_direction(rows: Array) -> Array:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scd_bench.api import Array, LearnedMetric, PairVectors
+from scd_bench.api import Array, LearnedMetric, PairVectors, unit_rows
 
 from ..distances.metrics import Euclidean, Manhattan
 
@@ -45,12 +45,7 @@ class PairRegression(LearnedMetric):
 
 def measures(a: Array, b: Array) -> Iterator[Array]:
     """Dot products of raw, L1-scaled and L2-scaled rows; then their L1, and their L2 distances."""
-    by_l1, by_l2 = ([_scaled(rows, order) for rows in (a, b)] for order in (1, 2))
+    by_l1, by_l2 = ([unit_rows(rows, order) for rows in (a, b)] for order in (1, 2))
     yield from (first @ second.T for first, second in ((a, b), by_l1, by_l2))
     yield from (Manhattan().pairwise(*pair) for pair in ((a, b), by_l1))
     yield from (Euclidean().pairwise(*pair) for pair in ((a, b), by_l2))
-
-
-def _scaled(rows: Array, order: int) -> Array:
-    lengths = np.linalg.norm(rows, order, axis=1, keepdims=True)
-    return rows / np.where(lengths > 0, lengths, 1)

@@ -17,10 +17,11 @@ from scd_bench.api import (
     files_digest,
     identity,
     remember_arrays,
+    unit_rows,
 )
 
 from . import skip_gram
-from .procrustes import aligned_distances, centred, unit
+from .procrustes import aligned_distances, centred
 
 Count = Annotated[int, Field(ge=1)]
 _SEEDS_A_TASK = 1000
@@ -85,7 +86,7 @@ class OpSgns(CorpusMethod):
         (spaces,) = self._spaces(task, vocabularies, runs=1)
         found = []
         for corpus, vocabulary, vectors in zip(task.corpora, vocabularies, spaces, strict=True):
-            lemmas, rows = list(vocabulary), unit(centred(vectors))
+            lemmas, rows = list(vocabulary), unit_rows(centred(vectors))
             own = [lemmas.index(corpus.spelling(word)) for word in words]
             orders = (np.argsort(-(rows @ rows[at]))[1 : count + 1] for at in own)
             found.append([[lemmas[at] for at in order] for order in orders])

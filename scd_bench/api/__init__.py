@@ -26,7 +26,7 @@ from scd_bench.api.types import (
     Usage,
     Word,
 )
-from scd_bench.arrays import Array
+from scd_bench.arrays import Array, unit_rows
 from scd_bench.errors import InputError, NotApplicableError, UnavailableError
 from scd_bench.executor import spread
 from scd_bench.identity import identity
@@ -74,5 +74,6 @@ __all__ = [
     "remember",
     "remember_arrays",
     "spread",
+    "unit_rows",
     "write_atomically",
 ]

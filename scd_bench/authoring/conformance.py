@@ -1,33 +1,18 @@
 """Checks that a component keeps the promises on which stored vectors and scores rely."""
 
-import dataclasses
-import tempfile
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from scd_bench.api import Array, Combination, LearnedMetric, Metric, Task, Word
-from scd_bench.authoring import probes
+from scd_bench.api import Combination
+from scd_bench.authoring.suites import SUITES, CorpusSuite, require
 from scd_bench.data.benchmark import Selection, load_benchmark
 from scd_bench.data.sources import Fetcher
-from scd_bench.errors import ScdBenchError, describe, unknown
+from scd_bench.errors import describe, unknown
 from scd_bench.progress import Progress
-from scd_bench.registry.outputs import as_array, checked_metric, encoded, word_scores
-from scd_bench.registry.parts import Part
 from scd_bench.registry.registry import Registry
 from scd_bench.registry.specs import spec_name
 from scd_bench.runner import grid
-from scd_bench.runner.execute import execute
-from scd_bench.runner.plan import plan
-from scd_bench.runner.request import Request
-from scd_bench.runner.services import Services
-
-# Wide enough for half precision, whose rounding depends on the shape of the batch.
-_TOLERANCE = 0.02
 
 
 class Finding(NamedTuple):
@@ -79,7 +64,7 @@ def _check(kind: str, choice: Any, registry: Registry) -> Iterator[Finding]:
         def read() -> str | None:
             return load_benchmark(entry, Selection(), fetcher).info.key
 
-        problem = _problem(lambda: _require(read() == read(), "two readings of it differ"))
+        problem = _problem(lambda: require(read() == read(), "two readings of it differ"))
         yield Finding(f"dataset {entry.info.name}", "spans, periods and determinism", problem)
         return
     part = registry.part(kind, choice)
@@ -90,7 +75,7 @@ def _check(kind: str, choice: Any, registry: Registry) -> Iterator[Finding]:
     served = kind == "method" and (
         {*part.component.needs} - {"frequencies"} or part.component.uses()
     )
-    suite = _CorpusSuite(part, choice, registry) if served else _SUITES[kind](part)
+    suite = CorpusSuite(part, choice, registry) if served else SUITES[kind](part)
     for name, test in suite.tests().items():
         problem = _problem(test)
         yield Finding(f"{kind} {part.component.spec()}", name, problem)
@@ -104,191 +89,3 @@ def _problem(test: Callable[[], object]) -> str | None:
     except Exception as error:
         return describe(error)
     return None
-
-
-def _require(holds: object, problem: str) -> None:
-    if not holds:
-        raise ScdBenchError(problem)
-
-
-def _close(a: Any, b: Any) -> bool:
-    """Each row to within a share of its length."""
-    a, b = np.atleast_2d(a, b)
-    gaps, lengths = np.linalg.norm(a - b, axis=1), np.linalg.norm(a, axis=1)
-    return bool((gaps <= _TOLERANCE * lengths + 1e-6).all())
-
-
-class _Suite(ABC):
-    def __init__(self, part: Part[Any]) -> None:
-        self.part, self.component = part, part.component
-
-    @abstractmethod
-    def compute(self) -> Array: ...
-
-    @abstractmethod
-    def own_tests(self) -> dict[str, Callable[[], object]]: ...
-
-    @cached_property
-    def first(self) -> Array:
-        self.part.key()  # raises where the component cannot be used
-        return self.compute()
-
-    def tests(self) -> dict[str, Callable[[], object]]:
-        shared = {"shape and finiteness": self.output, "determinism": self.determinism}
-        return {**shared, **self.own_tests()}
-
-    def output(self) -> None:
-        _require(np.isfinite(self.first).all(), "it returned NaN or infinity")
-
-    def determinism(self) -> None:
-        same = np.allclose(self.first, self.compute(), rtol=1e-5, atol=1e-7)
-        _require(same, "the same input gave two outputs; seed whatever is random")
-
-
-class _EncoderSuite(_Suite):
-    def compute(self) -> Array:
-        return encoded(self.component, probes.usages())
-
-    def own_tests(self) -> dict[str, Callable[[], object]]:
-        return {"batch independence": self.batch, "order independence": self.order}
-
-    def batch(self) -> None:
-        alone = np.concatenate([encoded(self.component, [usage]) for usage in probes.usages()])
-        _require(_close(self.first, alone), "a usage's row depends on the others in its batch")
-
-    def order(self) -> None:
-        backwards = encoded(self.component, probes.usages()[::-1])[::-1]
-        _require(_close(self.first, backwards), "a usage's row depends on its place in the batch")
-
-
-class _MetricSuite(_Suite):
-    def prepared(self) -> tuple[Metric, Array, Array]:
-        """Five rows of one sense, against three of that sense and four of another."""
-        state = None
-        if isinstance(self.component, LearnedMetric):
-            fitted = self.component.fit(probes.pairs(0), probes.pairs(10))
-            state = {name: as_array(value) for name, value in fitted.items()}
-        metric = checked_metric(self.component, state)
-        rows = np.concatenate([probes.sense(0, 8, 20), probes.sense(1, 4, 21)])
-        a, b = np.split(as_array(metric.project(rows)), [5])
-        return metric, a, b
-
-    def compute(self) -> Array:
-        self.metric, self.a, self.b = self.prepared()
-        return self.metric.pairwise(self.a.copy(), self.b.copy())
-
-    def own_tests(self) -> dict[str, Callable[[], object]]:
-        return {
-            "batch independence": self.batch,
-            "order independence": self.order,
-            "sign": self.sign,
-            "mean distance": self.mean,
-        }
-
-    def batch(self) -> None:
-        alone = [[self.metric.pairwise(x[None], y[None]).item() for y in self.b] for x in self.a]
-        _require(_close(self.first, alone), "a pair's distance depends on the other rows")
-
-    def order(self) -> None:
-        backwards = self.metric.pairwise(self.a[::-1].copy(), self.b[::-1].copy())[::-1, ::-1]
-        _require(_close(self.first, backwards), "a pair's distance depends on the rows' order")
-
-    def sign(self) -> None:
-        further = self.first[:, 3:].mean() > self.first[:, :3].mean()
-        _require(further, "unlike rows are no further apart than like ones; is it a similarity?")
-
-    def mean(self) -> None:
-        mean = as_array(self.metric.mean_distance(self.a, self.b))
-        _require(_close(self.first.mean(), mean), "mean_distance is not the mean of pairwise")
-
-
-class _Straight(Metric):
-    name = "euclidean"
-
-    def pairwise(self, a: Array, b: Array) -> Array:
-        return np.linalg.norm(a[:, None] - b, axis=2)
-
-
-class _AggregatorSuite(_Suite):
-    def scores(self, step: int) -> Array:
-        """Of a stable word, a changed one, one that gained a sense, and one with single usages."""
-        old = probes.sense(0, 30, 0)
-        stable, changed = probes.sense(0, 24, 1), probes.sense(1, 24, 2)
-        gained = np.concatenate([stable[:14], changed[:10]])
-        cases = {"a stable word": (old, stable), "a changed word": (old, changed)}
-        cases |= {"a gained sense": (old, gained), "one usage a period": (old[:1], changed[:1])}
-        scores = {
-            case: self.component.score(a[::step].copy(), b[::step].copy(), _Straight())
-            for case, (a, b) in cases.items()
-        }
-        return np.array(list(word_scores(self.component.name, scores, cases).values()))
-
-    def compute(self) -> Array:
-        return self.scores(1)
-
-    def own_tests(self) -> dict[str, Callable[[], object]]:
-        return {"order independence": self.order, "sign": self.sign}
-
-    def order(self) -> None:
-        _require(_close(self.first, self.scores(-1)), "the score depends on the usages' order")
-
-    def sign(self) -> None:
-        stable, changed, gained, _ = self.first
-        _require(max(changed, gained) > stable, "changed words must score above a stable one")
-
-
-class _MethodSuite(_Suite):
-    def scores(self, task: Task) -> Array:
-        task = dataclasses.replace(task, harness=Services(task, Progress(visible=False)))
-        scores = word_scores(self.component.name, self.component.score(task), task.words)
-        return np.array([scores[word] for word in sorted(scores)])
-
-    def compute(self) -> Array:
-        return self.scores(probes.task())
-
-    def own_tests(self) -> dict[str, Callable[[], object]]:
-        return {"order independence": self.order, "sign": self.sign}
-
-    def order(self) -> None:
-        task = probes.task()
-        words = {
-            n: Word(w.old[::-1], w.new[::-1], w.counts) for n, w in reversed([*task.words.items()])
-        }
-        backwards = self.scores(dataclasses.replace(task, words=words))
-        _require(_close(self.first, backwards), "the scores depend on the words' or usages' order")
-
-    def sign(self) -> None:
-        """Only a ranking that is plainly upside down fails: a weak method is no faulty one."""
-        changed = np.isin(sorted(probes.task().words), probes.CHANGED)
-        wins = (self.first[changed][:, None] > self.first[~changed]).mean()
-        _require(wins > 0.1, "changed words do not score above stable ones")
-
-
-class _CorpusSuite(_MethodSuite):
-    """A method that asks more of the harness is run on corpora of the made-up sentences."""
-
-    def __init__(self, part: Part[Any], choice: Any, registry: Registry) -> None:
-        super().__init__(part)
-        self.choice, self.registry = choice, registry
-
-    def compute(self) -> Array:
-        words, progress = sorted(probes.task().words), Progress()
-        with tempfile.TemporaryDirectory() as folder:
-            corpora = [str(path) for path in probes.write_corpora(Path(folder))]
-            request = Request(method=[self.choice], corpus=corpora, words=words, language="en")
-            cells = plan(request, self.registry, Fetcher(progress))
-            ((cell, scores),) = execute(cells, self.registry, progress)
-        if scores is None:
-            raise cell.problem or ScdBenchError("it gave no scores")
-        return np.array([scores.scores[word] for word in words])
-
-    def tests(self) -> dict[str, Callable[[], object]]:
-        return {"shape and finiteness": self.output, "sign": self.sign}
-
-
-_SUITES: Mapping[str, type[_Suite]] = {
-    "encoder": _EncoderSuite,
-    "metric": _MetricSuite,
-    "aggregator": _AggregatorSuite,
-    "method": _MethodSuite,
-}

@@ -11,7 +11,7 @@ from scd_bench.corpus import pieces
 from scd_bench.corpus.files import files_of
 from scd_bench.corpus.parsing import parse
 from scd_bench.corpus.places import Place, Places
-from scd_bench.corpus.words import has_dictionary
+from scd_bench.corpus.words import has_dictionary, is_unsegmented
 from scd_bench.errors import InputError
 from scd_bench.executor import spread
 from scd_bench.identity import identity
@@ -58,6 +58,10 @@ def corpus_at(place: Place, language: str | None, progress: Progress) -> Corpus:
                 write_corpus(corpus.path, chunks())
     if not corpus.size:
         raise InputError(f"{place.name} holds no text{' of those years' if place.years else ''}")
+    if raw and is_unsegmented(corpus.counts):
+        raise InputError(
+            f"{place.name} has no spaces between its words; segment it first, or give it as CoNLL-U"
+        )
     return corpus
 
 

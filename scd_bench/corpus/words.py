@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 
 _LONGEST_SENTENCE = re.compile(r"\S.{0,1500}(?!\S)|\S{1,1500}")
@@ -10,6 +10,7 @@ _NOUNS_ARE_CAPITALISED = ("de", "lb")
 _FULL_STOP = re.compile(r"[.!?]\W{0,2} ")
 _ENDS_A_SENTENCE = re.compile(r"[.!?:。]\W{0,3}$")
 _WIDEST_WRAPPED_LINE = 120
+_CLAUSE_WITHOUT_SPACES = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]{6}|[\u0e00-\u0eff]{20}")
 
 
 def sentences(text: str, language: str | None) -> Iterator[str]:
@@ -30,6 +31,13 @@ def _paragraphs(text: str) -> list[str]:
         and len(_FULL_STOP.findall(text)) > 0.1 * len(filled)
     )
     return re.split(r"\n\s*\n", "\n".join(lines)) if wrapped else filled
+
+
+def is_unsegmented(counts: Mapping[str, int]) -> bool:
+    """Chinese, Japanese and Thai as they are written, in which a token is a whole clause."""
+    sizes = {token: len(token) * count for token, count in counts.items()}
+    clauses = sum(size for token, size in sizes.items() if _CLAUSE_WITHOUT_SPACES.search(token))
+    return clauses > 0.3 * sum(sizes.values())
 
 
 @cache

@@ -58,6 +58,8 @@ def load_benchmark(entry: Entry, selection: Selection, fetcher: Fetcher) -> Benc
     notes = list(sample.notes)
     if unrated := not entry.card and sorted({word for word, _ in sides} - set(every)):
         notes.append(f"Not scored, as the gold does not list them: {some(unrated)}.")
+    if absent := sorted(set(selection.targets) - set(chosen)):
+        notes.append(f"Not scored, though among the targets: {some(absent)}.")
     if lacking := [word for word in chosen if word not in complete]:
         problem = some(f"{word} (period {1 + ((word, 1) in sides)})" for word in lacking)
         if gold or selection.words or lacking == chosen:
@@ -112,6 +114,8 @@ def _read(
         return sample, gold_for({word for word, _ in sample.counts})
     listed = selection.targets or entry.targets()
     gold = gold_for(listed)
+    if gold and not selection.gold and set(selection.targets) - gold.graded.keys():
+        gold = None  # the corpora's own gold is for other words
     targets = list(gold.graded if gold else dict.fromkeys([*listed, *selection.words]))
     if not targets:
         raise InputError(f"{entry.info.name} needs --targets, --words or --gold to name its words")

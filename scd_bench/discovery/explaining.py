@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scd_bench.api import Array, Usage, Word
+from scd_bench.api import Array, Usage, Word, unit_rows
 from scd_bench.data.catalogue import Entry
 from scd_bench.data.sampling import Sampling
 from scd_bench.data.scores import spelling_in
@@ -13,7 +13,7 @@ from scd_bench.data.sources import Fetcher
 from scd_bench.data.text import word_key
 from scd_bench.discovery import views
 from scd_bench.discovery.corpora import CorpusPair, corpus_method, entries_named
-from scd_bench.discovery.portrait import Portrait, context_words, unit
+from scd_bench.discovery.portrait import Portrait, context_words
 from scd_bench.discovery.settings import Question
 from scd_bench.errors import InputError, unknown
 from scd_bench.progress import Progress
@@ -91,5 +91,5 @@ def _beside(usages: Sequence[Usage]) -> list[Usage]:
 
 
 def _nearest(others: Sequence[Usage], rows: Array, own: Array) -> list[str]:
-    order = np.argsort(-unit(rows) @ unit(own).mean(0))[: views.NEIGHBOURS]
+    order = np.argsort(-unit_rows(rows) @ unit_rows(own).mean(0))[: views.NEIGHBOURS]
     return [others[at].word for at in order]

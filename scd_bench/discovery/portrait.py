@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from scd_bench.api import Array, Usage, Word
+from scd_bench.api import Array, Usage, Word, unit_rows
 
 _MOST_GROUPS = 6
 _FEWEST_USAGES_A_GROUP = 4
@@ -44,7 +44,7 @@ class Portrait:
 
     @cached_property
     def _unit(self) -> Array:
-        return unit(self.rows)
+        return unit_rows(self.rows)
 
     @cached_property
     def positions(self) -> Array:
@@ -96,10 +96,6 @@ class Portrait:
         gaps = strangers.mean(1) - kin.sum(1) / max(1, kin.shape[1])
         ranked = np.flatnonzero(own)[np.argsort(-gaps, kind="stable")].tolist()
         return list(dict.fromkeys(self.usages[at] for at in ranked))[:count]
-
-
-def unit(rows: Array) -> Array:
-    return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-12)
 
 
 def context_words(usage: Usage, reach: int = 80) -> Iterator[Usage]:

@@ -18,8 +18,8 @@ def sheets(board: Board, details: bool = False) -> list[Sheet]:
     if details or len(board.rated) == 1:
         rated = [_in_detail(board, column, details) for column in board.rated]
     else:
-        rated = [overview(board), *beside_published(board)] if board.rated else []
-    return rated + rankings(board)
+        rated = [overview(board)] if board.rated else []
+    return rated + beside_published(board) + rankings(board)
 
 
 def overview(board: Board) -> Sheet:

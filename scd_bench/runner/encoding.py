@@ -59,10 +59,12 @@ def _encode(encoder: Encoder, chunk: list[Usage]) -> tuple[list[Usage], Array]:
 
 
 def _packed(encoder: Encoder) -> bytes:
-    """Without what it has loaded."""
+    """Without what it has loaded, and with this machine's choice of revision and precision."""
     import cloudpickle
 
-    return cloudpickle.dumps(dataclasses.replace(encoder))
+    given = encoder.parameters()
+    chosen = {key: x for key, x in encoder.resolve().items() if isinstance(given.get(key), str)}
+    return cloudpickle.dumps(dataclasses.replace(encoder, **chosen))
 
 
 def _on_worker(packed: bytes, chunk: list[Usage]) -> tuple[list[Usage], Array]:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from scd_bench.arrays import Array
+from scd_bench.arrays import Array, unit_rows
 
 
 def best_threshold(distances: Array, same: NDArray[np.bool_]) -> float:
@@ -20,8 +20,7 @@ def best_accuracy(distances: Array, same: NDArray[np.bool_]) -> float:
 
 def cosine_distances(first: Array, second: Array) -> Array:
     """Of each row to its partner."""
-    lengths = np.linalg.norm(first, axis=1) * np.linalg.norm(second, axis=1)
-    return 1 - (first * second).sum(1) / np.where(lengths > 0, lengths, 1)
+    return 1 - (unit_rows(first) * unit_rows(second)).sum(1)
 
 
 def binomial_interval(right: int, total: int) -> tuple[float, float]:

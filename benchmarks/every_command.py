@@ -1,0 +1,139 @@
+"""Prints the time and peak memory of each command on a small, a usual and a tenfold input.
+
+Each starts with an empty cache. A small model stands in for the encoder, whose speed is measured
+apart, so that the rest shows.
+"""
+
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from corpora import DATA, LATIN
+from timing import real_usages, write_made_up_results
+
+_SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+_ENCODER = f"--encoder hf:model={_SMALL_MODEL},layer=1,max_tokens=24"
+_RECIPE = f"lora:model={_SMALL_MODEL},layer=1,steps=20"
+_SIZES = (0.1, 1, 10)
+
+
+def _write(name: str, rows: list[tuple[object, ...]]) -> None:
+    Path(name).write_text("".join("\t".join(map(str, row)) + "\n" for row in rows), "utf-8")
+
+
+def usages(size: float) -> None:
+    """DWUG DE's 9,125 usages, or a share of its words, or copies of them under other names."""
+    every, draw = real_usages("dwug-de"), random.Random(0)
+    words = sorted({usage.word for usage in every})[: max(6, int(50 * size))]
+    rows = [
+        (
+            f"{u.word}{copy}",
+            u.period,
+            f"{u.text} {copy}".replace("\t", " ").replace("\r", " "),
+            f"{u.start}:{u.end}",
+        )
+        for copy in range(max(1, int(size)))
+        for u in every
+        if u.word in words
+    ]
+    _write("usages.tsv", [("word", "period", "text", "span"), *rows])
+    for name in ("gold.tsv", "answers.tsv"):
+        _write(name, [(word, draw.random()) for word in sorted({row[0] for row in rows})])
+
+
+def pairs(size: float) -> None:
+    """1,000 pairs of those usages."""
+    every, draw, rows = real_usages("dwug-de"), random.Random(0), []
+    for _ in range(int(1000 * size)):
+        at = draw.randrange(len(every) - 1)
+        marked = (
+            f"{u.text[: u.start]}<word>{u.target}</word>{u.text[u.end :]}"
+            for u in every[at : at + 2]
+        )
+        rows.append((every[at].word, *(" ".join(x.split()) for x in marked), draw.randrange(2)))
+    _write("pairs.tsv", [("word", "sentence1", "sentence2", "label"), *rows])
+
+
+def results(size: float) -> None:
+    """350 result files."""
+    write_made_up_results(Path("results"), int(350 * size))
+
+
+def corpus(size: float) -> None:
+    """`latinise_2024`'s 13M tokens, ten copies of them end to end, or `sotu`'s raw text."""
+    if size < 1:
+        for file in (DATA / "sotu").glob("*.txt"):
+            folder = Path("corpora", "corpus1" if file.name < "1900" else "corpus2")
+            folder.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, folder)
+    for file in LATIN.glob("corpus*/*/*.gz") if size >= 1 else ():
+        (copy := "corpora" / file.relative_to(LATIN)).parent.mkdir(parents=True)
+        copy.write_bytes(file.read_bytes() * int(size))
+    targets = (LATIN / "targets.txt").read_text("utf-8") if size >= 1 else "a\nplant\nstation"
+    Path("corpora/targets.txt").write_text(targets, "utf-8")
+
+
+_OWN = "--dataset usages.tsv --gold gold.tsv"
+COMMANDS: dict[Callable[[float], None], dict[str, str]] = {
+    usages: {
+        "`run`, a table": f"run {_OWN} {_ENCODER}",
+        "`analyze`, vectors stored": f"analyze {_OWN} {_ENCODER}",
+        "`explain`, a table": f"explain Abgesang0 --dataset usages.tsv {_ENCODER}",
+        "`score`": f"score answers.tsv {_OWN}",
+        "`cache info`": "cache info",
+    },
+    pairs: {
+        "`wic`": f"wic --dataset pairs.tsv --train pairs.tsv {_ENCODER}",
+        "`train`, 20 steps": f"train --recipe {_RECIPE} --pairs pairs.tsv --out trained",
+    },
+    results: {
+        "`leaderboard`": "leaderboard results",
+        "`leaderboard`, HTML": "leaderboard results --format html",
+        "`compare`": "compare results results",
+    },
+    corpus: {
+        "`run`, reading corpora": "run --method frequency --dataset corpora",
+        "`run --method count`, stored": "run --method count --dataset corpora",
+        "`discover --method count --plain`": "discover corpora --method count --plain",
+        "`explain`, corpora": f"explain a corpora --method count {_ENCODER}",
+        "`robustness --halves`": "robustness corpora --halves --method count",
+    },
+}
+
+
+def measured(line: str) -> str:
+    """The memory is that of its largest process."""
+    started, quiet = time.perf_counter(), subprocess.DEVNULL
+    command = [sys.executable, "-m", "scd_bench", *line.split()]
+    process = subprocess.Popen(
+        command, stdout=quiet, stderr=quiet, env=os.environ | {"SCD_BENCH_CACHE": "cache"}
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"scd-bench {line} failed")
+    return f"{time.perf_counter() - started:.1f} s, {usage.ru_maxrss // 1024:,} MB"
+
+
+def main() -> None:
+    print("| Command | Small | Usual | Tenfold |\n|---|--:|--:|--:|")
+    for prepare, commands in COMMANDS.items():
+        if sys.argv[1:] and prepare.__name__ not in sys.argv:
+            continue
+        columns = []
+        for size in _SIZES:
+            with tempfile.TemporaryDirectory() as scratch:
+                os.chdir(scratch)
+                prepare(size)
+                columns.append([measured(line) for line in commands.values()])
+        for name, *cells in zip(commands, *columns, strict=True):
+            print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
