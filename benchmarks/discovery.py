@@ -17,6 +17,7 @@ import simplemma
 import scd_bench
 
 _PLANTED = 40
+_PIPELINES = {"`--plain`": {"plain": True, "method": "op-sgns:runs=3"}, "Default": {}}
 _COUNTS = range(30, 400)
 _WORD = re.compile(r"\b[a-z]+\b")
 
@@ -75,7 +76,7 @@ def main(first_year: int = 1900, last_year: int = 9999) -> None:
     planted, found = set(into.values()), {}
     print("| Pipeline | Found with no change | Found with 40 planted | Precision | Recall |")
     print("|---|--:|--:|--:|--:|")
-    for name, options in {"`--plain`": {"plain": True}, "Default": {}}.items():
+    for name, options in _PIPELINES.items():
         found[name] = discovered([old, merged], **options)
         print(row(name, found[name], planted, len(discovered([old, new], **options))), flush=True)
     equal = min(len(planted.intersection(words)) for words in found.values())

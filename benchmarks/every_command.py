@@ -100,9 +100,9 @@ COMMANDS: dict[Callable[[float], None], dict[str, str]] = {
     corpus: {
         "`run`, reading corpora": "run --method frequency --dataset corpora",
         "`run --method count`, stored": "run --method count --dataset corpora",
-        "`discover --method count --plain`": "discover corpora --method count --plain",
-        "`explain`, corpora": f"explain a corpora --method count {_ENCODER}",
-        "`robustness --halves`": "robustness corpora --halves --method count",
+        "`discover`": f"discover corpora {_ENCODER}",
+        "`explain`, corpora": f"explain a corpora {_ENCODER}",
+        "`robustness --halves`": "robustness corpora --halves --method context-mean",
     },
 }
 

@@ -15,7 +15,7 @@ from scd_bench_plugins.static.procrustes import aligned_distances
 
 SGNS = "op-sgns:runs=2,dimensions=8,subsampling=0"
 TOY = "--plugin toy_plugin.py --encoder words"
-DISCOVER = f"discover {TOY} --method count --metric cosine"
+DISCOVER = f"discover {TOY} --metric cosine"
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ def test_the_count_baseline_by_hand(cli):
     assert cli(line).json[0]["scores"]["w"] == pytest.approx(cosine([1, 3, 0], [1, 0, 1]))
 
 
-@pytest.mark.parametrize("method", ["count", "ensemble:of=count+frequency"])
+@pytest.mark.parametrize("method", ["count", "context-mean", "ensemble:of=count+frequency"])
 def test_methods_on_corpora_conform(method):
     assert_conforms(method)
 
@@ -78,7 +78,7 @@ def test_discovery_keeps_the_changed_words_and_counts_each_filter(cli, corpora):
 def test_nothing_is_found_in_two_halves_or_without_agreement(cli, corpora):
     halves = "old.txt@1/2 old.txt@2/2"
     assert words(cli(f"{DISCOVER} {halves} --format json")) == []
-    assert words(cli(f"{DISCOVER} {halves} --plain --format json"))
+    assert words(cli(f"{DISCOVER} {halves} --plain --method count --format json"))
     assert "0 candidates" in cli(f"{DISCOVER} {halves} --format html").out
     write("other.txt", Path("new.txt").read_text().replace("Mark ", "").replace(" Mark", ""))
     agreeing = "--agree-with old.txt --agree-with other.txt --format json"
@@ -96,7 +96,7 @@ def test_usages_as_a_name_are_dropped_and_not_the_word(cli, toy):
     (kept,) = cli(f"{DISCOVER} . --format json").json
     assert kept["word"] == "shift" and kept["names_dropped"] > 0
     assert words(cli(f"{DISCOVER} . --names keep --format json")) == ["shift", "mark"]
-    assert words(cli(f"{DISCOVER} . --plain --format json")) == []
+    assert words(cli(f"{DISCOVER} . --plain --method count --format json")) == []
 
 
 def test_spacy_finds_names_and_parses():
@@ -139,8 +139,9 @@ def test_the_frequency_correction_removes_the_trend():
     assert flagged[rare].mean() == pytest.approx(flagged[~rare].mean(), abs=0.04)
 
 
-def test_explain_on_corpora_and_on_a_dataset(cli, corpora):
-    line = f"explain shift {corpora} {TOY} --method {SGNS}"
+@pytest.mark.parametrize("method", [SGNS, "context-mean"])
+def test_explain_on_corpora_and_on_a_dataset(cli, corpora, method):
+    line = f"explain shift {corpora} {TOY} --method {method}"
     (found,) = cli(f"{line} --format json").json
     assert sorted(group["shares"] for group in found["groups"]) == [[0, 1], [1, 0]]
     assert {"cat", "dog", "cow"} & set(found["neighbours"][0])
@@ -168,7 +169,7 @@ def test_robustness_names_the_words_on_which_corpora_disagree(cli, corpora, meth
 
 
 def test_the_python_calls(corpora):
-    options = {"method": "count", "plugin": "toy_plugin.py", "encoder": "words"}
+    options = {"plugin": "toy_plugin.py", "encoder": "words"}
     found = scd_bench.discover("old.txt", Path("new.txt"), metric="cosine", **options)
     assert list(found.to_dataframe()["word"]) == ["shift", "mark"]
     assert "[shift]" in scd_bench.explain("shift", *corpora.split(), **options).render()

@@ -2,10 +2,11 @@
 
 from scd_bench.api import Component, hookimpl
 
+from .context_mean import ContextMean
 from .counting import Count
 from .op_sgns import OpSgns
 
 
 @hookimpl
 def scd_methods() -> list[type[Component]]:
-    return [OpSgns, Count]
+    return [OpSgns, Count, ContextMean]

@@ -8,6 +8,8 @@ from pydantic import Field
 
 from scd_bench.api import Corpus, CorpusMethod, Task
 
+from .windows import distinct_lemmas, nearby
+
 
 class Count(CorpusMethod):
     """The cosine distance between a word's counts of the context words that both periods have."""
@@ -27,28 +29,19 @@ class Count(CorpusMethod):
         from sklearn.preprocessing import normalize
 
         contexts = [lemma for lemma in task.corpora[0].counts if lemma in task.corpora[1].counts]
-        old, new = (
-            normalize(self._counted(corpus, words)[:, [corpus.ids[x] for x in contexts]])
-            for corpus in task.corpora
-        )
+        old, new = (normalize(self._counted(corpus, words, contexts)) for corpus in task.corpora)
         return dict(zip(words, (1 - old.multiply(new).sum(1)).tolist(), strict=True))
 
-    def _counted(self, corpus: Corpus, words: Sequence[str]) -> Any:
-        """A sparse row for each word, with a column for each lemma."""
-        from scipy.sparse import coo_array, csr_array
+    def _counted(self, corpus: Corpus, words: Sequence[str], contexts: Sequence[str]) -> Any:
+        """A sparse row for each word."""
+        from scipy.sparse import csr_array
 
-        own = [corpus.ids[corpus.spelling(word)] for word in words]
-        shape = (len(corpus.lemmas),) * 2
-        wanted = np.isin(np.arange(shape[0]), own)
-        offsets = np.delete(np.arange(-self.window, self.window + 1), self.window)
-        total = csr_array(shape)
-        for ids, ends in corpus.blocks():
-            centres = np.flatnonzero(wanted[ids])
-            sentences = ends.searchsorted(centres, "right")
-            around = centres[:, None] + offsets
-            inside = (around >= np.append(0, ends)[sentences, None]) & (
-                around < ends[sentences, None]
-            )
-            pairs = np.repeat(ids[centres], inside.sum(1)), ids[around[inside]]
-            total += coo_array((np.ones(len(pairs[0])), pairs), shape).tocsr()
-        return total[own]
+        lemmas, places = distinct_lemmas(corpus, words)
+        shape = len(lemmas), len(contexts)
+        sums = [csr_array(shape)]
+        for pairs in nearby(corpus, lemmas, contexts, self.window):
+            sums.append(csr_array((np.ones(len(pairs[0])), pairs), shape))
+            # Adding sums of like size, never each block to the total, keeps the time near linear.
+            while len(sums) > 1 and 2 * sums[-1].nnz >= sums[-2].nnz:
+                sums.append(sums.pop() + sums.pop())
+        return sum(sums[-2::-1], sums[-1])[places]

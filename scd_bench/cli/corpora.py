@@ -30,7 +30,7 @@ def discover(
     cut: output.Cut = None,
     language: output.Language = None,
     method: Annotated[
-        str | None, Option(metavar="M", help="Ranks the vocabulary (op-sgns:runs=3).")
+        str | None, Option(metavar="M", help="Ranks the vocabulary (context-mean).")
     ] = None,
     min_count: MinCount = None,
     deviations: Annotated[
@@ -67,7 +67,7 @@ def discover(
         float | None, Option(metavar="X", help="The false-discovery rate; 1 keeps all (0.05).")
     ] = None,
     plain: Annotated[
-        bool, Option("--plain", help="The published pipeline: threshold, dictionary and names.")
+        bool, Option("--plain", help="The published pipeline: op-sgns, dictionary and names.")
     ] = False,
     seed: output.Seed = 0,
     plugin: output.Plugins = None,
@@ -94,7 +94,7 @@ def explain(
     language: output.Language = None,
     encoder: Encoder = None,
     method: Annotated[
-        str | None, Option(metavar="M", help="Finds the neighbours in corpora (op-sgns).")
+        str | None, Option(metavar="M", help="Finds the neighbours in corpora (context-mean).")
     ] = None,
     max_usages: Annotated[
         int | None, Option(metavar="N", help="Usages in each period (100).")

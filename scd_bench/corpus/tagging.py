@@ -63,7 +63,7 @@ def find_tagger(
     elif not chosen and not language:
         why = "--language is not given"
     elif not chosen:
-        why = f"no spaCy pipeline for '{language}' is installed"
+        why = f"no spaCy pipeline for '{language}' is installed (spacy.io/models lists them)"
     else:
         return Tagger(chosen, installed[chosen], names_only)
     raise NotApplicableError(f"the text is not {'tagged' if names_only else 'parsed'}, and {why}")

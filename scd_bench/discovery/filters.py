@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from scd_bench.api import Usage, Word
-from scd_bench.corpus.tagging import Tagger
+from scd_bench.api import Task, Usage, Word
+from scd_bench.corpus.tagging import Tagger, find_tagger
 from scd_bench.corpus.words import has_dictionary
 from scd_bench.data.scores import read_words
 from scd_bench.discovery.corpora import CorpusPair
+from scd_bench.discovery.settings import Discovery
 from scd_bench.errors import NotApplicableError
 from scd_bench.progress import Progress
 from scd_bench.spelling import bare
@@ -18,18 +18,31 @@ _LARGEST_SHARE_OF_NAMES = 0.9
 _DRAWN_TO_REPLACE_NAMES = 3
 
 
-def dictionary(file: Path | None, language: str | None) -> tuple[Callable[[str], bool], str]:
-    """A test for being a word, and whose it is."""
-    if file:
-        # Hunspell's lists have flags after a slash.
+def dictionary(settings: Discovery, task: Task) -> tuple[Callable[[str], bool] | None, str]:
+    """A test for being a word and whose it is, or why there is none."""
+    file, language = settings.dictionary, task.language
+    if file == "none":
+        return None, "switched off"
+    if file:  # Hunspell's lists have flags after a slash
         listed = {word.partition("/")[0].casefold() for word in read_words(file)}
         return lambda word: bare(word).casefold() in listed, file.name
     if not (language and has_dictionary(language)):
         why = f"there is none for '{language}'" if language else "--language is not given"
-        raise NotApplicableError(f"{why}; name a word list with --dictionary")
+        return None, f"{why}; name a word list with --dictionary"
     from simplemma import is_known
 
     return lambda word: len(word) > 1 and is_known(bare(word), lang=language), "simplemma's"
+
+
+def name_tagger(settings: Discovery, task: Task) -> tuple[Tagger | None, str]:
+    """A tagger and which it is, or why there is none."""
+    if settings.names == "keep":
+        return None, "switched off"
+    try:
+        tagger = find_tagger(task.corpora, task.language, settings.tagger, names_only=True)
+    except NotApplicableError as error:
+        return None, str(error)
+    return tagger, f"by {tagger.description}"
 
 
 @dataclass(frozen=True)

@@ -3,19 +3,18 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any
 
 import numpy as np
 
 from scd_bench.api import Array, CorpusMethod, Encoder, LearnedMetric, Metric
 from scd_bench.corpus.building import reading_notes
-from scd_bench.corpus.tagging import Tagger, find_tagger
+from scd_bench.corpus.tagging import Tagger
 from scd_bench.data.sources import Fetcher
 from scd_bench.discovery import filters
 from scd_bench.discovery.corpora import CorpusPair, corpus_method, entries_named
 from scd_bench.discovery.filters import Evidence
 from scd_bench.discovery.settings import Discovery
-from scd_bench.errors import InputError, NotApplicableError
+from scd_bench.errors import InputError
 from scd_bench.progress import Progress
 from scd_bench.registry.outputs import as_array, checked_metric
 from scd_bench.registry.parts import Part
@@ -68,17 +67,9 @@ class Search:
         self.candidates: list[Candidate] = []
 
     def run(self) -> None:
-        settings, task = self.settings, self.pair.task
-        file = None if settings.dictionary == "none" else settings.dictionary
-        known = _tried(settings.dictionary != "none", filters.dictionary, file, task.language)
-        tagger = _tried(
-            settings.names != "keep",
-            find_tagger,
-            task.corpora,
-            task.language,
-            settings.tagger,
-            True,
-        )
+        settings = self.settings
+        known, whose = filters.dictionary(settings, self.pair.task)
+        tagger, how = filters.name_tagger(settings, self.pair.task)
         self.candidates = self._ranked(self.pair)
         vocabulary = len(self.candidates)
         often = f"in each period {settings.min_count} times or more"
@@ -88,13 +79,11 @@ class Search:
         self._keep("Threshold", self._past_threshold(self.candidates), rule)
         for other in self.others:
             self._keep("Agreement", self._past_threshold(self._ranked(other)), f"with {other.name}")
-        if isinstance(known, str):
-            self._skip("Dictionary", known)
+        if known:
+            self._keep("Dictionary", {c.word for c in self.candidates if known(c.word)}, whose)
         else:
-            self._keep(
-                "Dictionary", {c.word for c in self.candidates if known[0](c.word)}, known[1]
-            )
-        self._gather(tagger)
+            self._skip("Dictionary", whose)
+        self._gather(tagger, how)
         if settings.shortlist and self.candidates:
             self._test(vocabulary)
 
@@ -119,27 +108,26 @@ class Search:
     def _skip(self, step: str, why: str) -> None:
         self.steps.append(Step(step, None, len(self.candidates), f"not run: {why}"))
 
-    def _gather(self, tagger: Tagger | str) -> None:
+    def _gather(self, tagger: Tagger | None, how: str) -> None:
         """Goes down the ranking until the shortlist is full, so that names take up no place."""
         settings, words = self.settings, [candidate.word for candidate in self.candidates]
         wanted, strict = settings.shortlist or len(words), settings.names == "words"
-        usable = None if isinstance(tagger, str) else tagger
         found: dict[str, Evidence] = {}
         seen = 0
         while seen < len(words) and len(found) < wanted:
             batch = words[seen : seen + max(_WORDS_A_ROUND, wanted - len(found))]
             found.update(
                 filters.gathered(
-                    self.pair, batch, settings.max_usages, usable, strict, self.progress
+                    self.pair, batch, settings.max_usages, tagger, strict, self.progress
                 )
             )
             seen += len(batch)
-        if isinstance(tagger, str):
-            self._skip("Names", tagger)
+        if tagger is None:
+            self._skip("Names", how)
         else:
             partly = sum(bool(evidence.names) for evidence in found.values())
             more = f"; {partly} others lost only their usages as names" * bool(partly)
-            self._keep("Names", {*found, *words[seen:]}, f"by {tagger.description}{more}")
+            self._keep("Names", {*found, *words[seen:]}, how + more)
         if settings.shortlist:
             self._keep("Shortlist", set(islice(found, wanted)), f"the top {wanted}")
         self.candidates = [candidate for candidate in self.candidates if candidate.word in found]
@@ -175,11 +163,3 @@ class Search:
         self._keep(
             "Permutation test", kept, f"by {title}, at a false-discovery rate of {settings.fdr:g}"
         )
-
-
-def _tried(wanted: bool, find: Any, *arguments: object) -> Any:
-    """What `find` returns, or as text why there is none."""
-    try:
-        return find(*arguments) if wanted else "switched off"
-    except NotApplicableError as error:
-        return str(error)

@@ -15,7 +15,7 @@ class _OnCorpora(BaseModel):
     cut: int | None = None
     language: str | None = None
     encoder: Any = "sense-base"
-    method: Any = "op-sgns:runs=3"
+    method: Any = "context-mean"
     seed: Annotated[int, Field(ge=0)] = 0
     plugin: Paths = []
     scheduler: str | None = None
@@ -36,10 +36,11 @@ class Discovery(_OnCorpora):
     plain: bool = False
 
     def in_effect(self) -> "Discovery":
-        """`plain` is the published pipeline."""
-        published = {"frequency_correction": False, "shortlist": 0}
-        published |= {"names": "words"} if self.names == "usages" else {}  # type: ignore[dict-item]
-        return self.model_copy(update=published) if self.plain else self
+        """`plain` is the published pipeline, but for what is set otherwise."""
+        published = {"method": "op-sgns", "names": "words", "shortlist": 0}
+        changes = {key: x for key, x in published.items() if key not in self.model_fields_set}
+        plain = self.model_copy(update=changes | {"frequency_correction": False})
+        return plain if self.plain else self
 
 
 class Question(_OnCorpora):

@@ -1,0 +1,42 @@
+"""The pairs of words that stand near each other in a sentence."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scd_bench.api import Corpus
+
+Places = NDArray[np.int32]
+
+
+def nearby(
+    corpus: Corpus, centres: Sequence[str], contexts: Sequence[str], window: int
+) -> Iterator[tuple[Places, Places]]:
+    """Block by block, each pair as its places in `centres` and `contexts`; neither has repeats."""
+    row_of, column_of = (_places(corpus, lemmas) for lemmas in (centres, contexts))
+    for ids, ends in corpus.blocks():
+        # A gap as wide as the window keeps sentences apart.
+        sentences = np.repeat(np.arange(len(ends)), np.diff(ends, prepend=0))
+        spaced = np.arange(len(ids)) + window * (sentences + 1)
+        columns = np.full(len(ids) + window * (len(ends) + 1), -1, np.int32)
+        columns[spaced] = column_of[ids]
+        rows = row_of[ids]
+        windows = np.lib.stride_tricks.sliding_window_view(np.append(columns, -1), 2 * window + 1)
+        around = windows[spaced[rows >= 0] - window].astype(np.int32)
+        around[:, window] = -1
+        found = around >= 0
+        yield np.repeat(rows[rows >= 0], found.sum(1)), around[found]
+
+
+def _places(corpus: Corpus, lemmas: Sequence[str]) -> Places:
+    places = np.full(len(corpus.lemmas), -1, np.int32)
+    places[[corpus.ids[lemma] for lemma in lemmas]] = np.arange(len(lemmas))
+    return places
+
+
+def distinct_lemmas(corpus: Corpus, words: Sequence[str]) -> tuple[list[str], list[int]]:
+    """The lemmas that the words stand for, and each word's place among them."""
+    places: dict[str, int] = {}
+    found = [places.setdefault(corpus.spelling(word), len(places)) for word in words]
+    return list(places), found
