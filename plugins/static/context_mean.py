@@ -4,15 +4,26 @@ Nothing is trained for one period alone, so there is no alignment, and little no
 small corpus.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
-from scd_bench.api import Array, Corpus, CorpusMethod, NotApplicableError, Task, unit_rows
+from scd_bench.api import (
+    Array,
+    Corpus,
+    CorpusMethod,
+    NotApplicableError,
+    Task,
+    files_digest,
+    identity,
+    remember_arrays,
+    unit_rows,
+)
 
-from .windows import distinct_lemmas, nearby
+from . import windows
 
 _USUAL_COUNT, _FEWEST_CONTEXTS = 10, 100
 _SMOOTHING = 0.75
@@ -35,65 +46,70 @@ class ContextMean(CorpusMethod):
     """How many of the most frequent shared words count as context."""
 
     def score_words(self, task: Task, words: Sequence[str]) -> dict[str, float]:
-        contexts, vectors = self._context_vectors(task)
-        old, new = (self._means(corpus, words, contexts, vectors) for corpus in task.corpora)
+        contexts, space = self._space(task)
+        old, new = (self._means(x, words, contexts, space["weighted"]) for x in task.corpora)
         return dict(zip(words, (1 - (old * new).sum(1)).clip(0).tolist(), strict=True))
 
     def neighbours(self, task: Task, words: Sequence[str], count: int) -> list[list[list[str]]]:
         """The words whose contexts in both periods are most like the word's in one."""
-        contexts, vectors = self._context_vectors(task)
-        means = [self._means(x, [*words, *contexts], contexts, vectors) for x in task.corpora]
-        others, found = unit_rows(sum(each[len(words) :] for each in means)), []  # type: ignore[arg-type]
-        for corpus, rows in zip(task.corpora, means, strict=True):
-            orders = np.argsort(-rows[: len(words)] @ others.T)[:, : count + 1]
+        contexts, space = self._space(task)
+        found = []
+        for corpus in task.corpora:
+            rows = self._means(corpus, words, contexts, space["weighted"])
+            orders = np.argsort(-rows @ space["means"].T)[:, : count + 1]
             nearest = zip(map(corpus.spelling, words), orders, strict=True)
-            found.append(
-                [
-                    [contexts[at] for at in order if contexts[at] != own][:count]
-                    for own, order in nearest
-                ]
-            )
+            others = ([contexts[at] for at in order if contexts[at] != x] for x, order in nearest)
+            found.append([each[:count] for each in others])
         return found
 
-    def _context_vectors(self, task: Task) -> tuple[list[str], Array]:
-        """From the SVD of their positive PMI over both periods; frequent words weigh less."""
-        from scipy.sparse import coo_array
-        from sklearn.utils.extmath import randomized_svd
-
+    def _space(self, task: Task) -> tuple[list[str], Mapping[str, Array]]:
         old, new = (corpus.counts for corpus in task.corpora)
         least = {word: min(count, new[word]) for word, count in old.items() if word in new}
         ranked = sorted(least, key=lambda word: (-least[word], word))[: self.contexts]
-        words = [
-            x for at, x in enumerate(ranked) if at < _FEWEST_CONTEXTS or least[x] >= _USUAL_COUNT
-        ]
-        counts = np.zeros(len(words) ** 2, np.int32 if sum(task.sizes) < 1e9 else np.int64)
-        for corpus in task.corpora:
-            for rows, columns in nearby(corpus, words, words, self.window):
-                np.add.at(counts, rows * len(words) + columns, counts.dtype.type(1))
+        words = ranked[: max(_FEWEST_CONTEXTS, sum(least[x] >= _USUAL_COUNT for x in ranked))]
+        key = identity(
+            corpora=[corpus.key for corpus in task.corpora],
+            settings=[self.parameters(), task.seed],
+            code=files_digest([Path(__file__), Path(windows.__file__)]),
+        )
+        (space,) = remember_arrays(self._embedded, [(task.corpora, words, task.seed)], [key])
+        return words, space
+
+    def _embedded(self, job: tuple[Sequence[Corpus], list[str], int]) -> dict[str, Array]:
+        """From the SVD of the words' positive PMI over both periods; frequent ones weigh less."""
+        from scipy.sparse import coo_array
+        from sklearn.utils.extmath import randomized_svd
+
+        corpora, words, seed = job
+        counts = np.zeros(len(words) ** 2, np.uint32)
+        for corpus in corpora:
+            for rows, columns in windows.nearby(corpus, words, words, self.window):
+                np.add.at(counts, rows * len(words) + columns, np.uint32(1))
         if not counts.any():
             raise NotApplicableError("the corpora have too few words in common")
-        pairs = coo_array(counts.reshape(len(words), -1))
-        totals = pairs.sum(1).astype(float)
+        pairs = coo_array(counts.reshape(len(words), -1)).astype(np.float32)
+        totals = pairs.sum(1)
         smoothed = totals**_SMOOTHING / (totals**_SMOOTHING).sum()
         information = np.log(pairs.data / totals[pairs.row] / smoothed[pairs.col]).clip(0)
-        matrix = coo_array((information.astype(np.float32), pairs.coords), pairs.shape).tocsr()
+        matrix = coo_array((information, pairs.coords), pairs.shape).tocsr()
         matrix.eliminate_zeros()
         left, lengths, _ = randomized_svd(
-            matrix, min(self.dimensions, len(words)), random_state=task.seed
+            matrix, min(self.dimensions, len(words)), random_state=seed
         )
-        shares = np.array([old[word] + new[word] for word in words], float)
+        shares = np.array([sum(corpus.counts[x] for corpus in corpora) for x in words], np.float32)
         vectors, shares = unit_rows(left * np.sqrt(lengths)), shares / shares.sum()
-        return words, (vectors - shares @ vectors) * (_FREQUENT / (_FREQUENT + shares))[:, None]
+        weighted = (vectors - shares @ vectors) * (_FREQUENT / (_FREQUENT + shares))[:, None]
+        return {"weighted": weighted, "means": unit_rows(pairs @ weighted)}
 
     def _means(
         self, corpus: Corpus, words: Sequence[str], contexts: Sequence[str], vectors: Array
     ) -> Array:
         from scipy.sparse import coo_array
 
-        lemmas, places = distinct_lemmas(corpus, words)
-        sums, narrow = np.zeros((len(lemmas), vectors.shape[1])), vectors.astype(np.float32)
-        for rows, columns in nearby(corpus, lemmas, contexts, self.window):
+        lemmas, places = windows.distinct_lemmas(corpus, words)
+        sums = np.zeros((len(lemmas), vectors.shape[1]))
+        for rows, columns in windows.nearby(corpus, lemmas, contexts, self.window):
             present = np.bincount(rows, minlength=len(lemmas)) > 0
             pairs = np.ones(len(rows), np.float32), ((present.cumsum() - 1)[rows], columns)
-            sums[present] += coo_array(pairs, (present.sum(), len(contexts))) @ narrow
+            sums[present] += coo_array(pairs, (present.sum(), len(contexts))) @ vectors
         return unit_rows(sums)[places]

@@ -68,7 +68,7 @@ class CorpusPair:
         """The words that both periods have that often; numbers are no words."""
         old, new = (corpus.counts for corpus in self.task.corpora)
         shared = (word for word, count in old.items() if min(count, new.get(word, 0)) >= min_count)
-        found = sorted(word for word in shared if any(map(str.isalpha, word)))
+        found = sorted(word for word in shared if word[0].isalpha())
         if len(found) < 2:
             raise InputError(
                 f"the periods of {self.name} share {len(found)} words that occur {min_count} times "
