@@ -8,7 +8,7 @@ from pydantic import Field
 from scd_bench.api import Array, Metric
 
 from ..distances.ordering import fixed_order
-from .siblings import OnGaussians
+from .siblings import Form, OnGaussians
 
 
 class Swap(OnGaussians):
@@ -22,7 +22,9 @@ class Swap(OnGaussians):
   booktitle = {Findings of EMNLP},
   year = {2023}
 }"""
-    rate: Annotated[float, Field(gt=0, le=1)] = 0.4
+    form: Form = "kl"
+    rate: Annotated[float, Field(gt=0, le=1)] = 0.6
+    """With `form`, the best of twelve settings on development data."""
     choose: Literal["random", "farthest"] = "random"
     draws: Annotated[int, Field(ge=1, le=1000)] = 20
     size_ratio: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 1.0

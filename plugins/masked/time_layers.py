@@ -10,6 +10,7 @@ from torch.nn import functional
 from ..encoders.network import PaddedNetwork
 from ..encoders.tokens import Tokens
 
+_FIRST_DEVIATION = 0.02
 _TIME_ROWS = 3  # the mask token's, then one for each period
 
 
@@ -33,8 +34,11 @@ class TimeMaps(nn.Module):
     def __init__(self, width: int, depth: int, mask_id: int) -> None:
         super().__init__()
         self.mask_id = mask_id
-        self.vectors = nn.Parameter(torch.randn(_TIME_ROWS, width))
+        # As small as BERT's own first weights: larger ones make the attention sharp and random.
+        self.vectors = nn.Parameter(_FIRST_DEVIATION * torch.randn(_TIME_ROWS, width))
         self.maps = nn.ModuleList(nn.Linear(width, width) for _ in range(depth))
+        for name, weights in self.maps.named_parameters():
+            nn.init.normal_(weights, std=0 if name.endswith("bias") else _FIRST_DEVIATION)
 
 
 def temporal_attention(

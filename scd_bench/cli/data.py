@@ -8,7 +8,7 @@ from scd_bench.cli import output
 from scd_bench.errors import UnavailableError
 
 data = Typer(help="Download datasets, or check the copies on disk.", no_args_is_help=True)
-cache = Typer(help="Inspect or prune stored vectors, fits and scores.", no_args_is_help=True)
+cache = Typer(help="Inspect or prune what runs have stored for reuse.", no_args_is_help=True)
 
 Names = Annotated[
     list[str] | None, Argument(metavar="[NAME]...", help="Datasets, groups or WiC sets.")
@@ -77,7 +77,7 @@ def prune(
     days: Annotated[float, Option(min=0, help="Remove what no run has used for this long.")] = 30,
     everything: Annotated[bool, Option("--all", help="Remove it all, however new.")] = False,
 ) -> None:
-    """Remove stored vectors, fits and scores. Datasets and result files are kept."""
+    """Remove what can be computed again. Datasets and result files are kept."""
     from scd_bench.store import upkeep
 
     count, size = upkeep.prune(0 if everything else days)

@@ -66,7 +66,7 @@ def corpus_at(place: Place, language: str | None, progress: Progress) -> Corpus:
 
 
 def reading_notes(corpora: Sequence[Corpus], language: str | None) -> list[str]:
-    styles = {style for corpus in corpora for style in corpus.summary["styles"]}
+    styles = {style for corpus in corpora for style in corpus.styles}
     notes = []
     if "lemmas" in styles:
         notes.append("The corpora have no token files, so the usages are lemmatised text.")

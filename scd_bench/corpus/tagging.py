@@ -71,7 +71,7 @@ def find_tagger(
 
 def _has_tags(corpus: Corpus, names_only: bool) -> bool:
     parses = [_parse(tag) for tag in corpus.summary["tags"]]
-    throughout = set(corpus.summary["styles"]) == {"aligned"}
+    throughout = corpus.styles == {"aligned"}
     return throughout and any(p.is_name if names_only else p.relation for p in parses)
 
 

@@ -136,14 +136,17 @@ class Corpus:
     def chunks(self) -> range:
         return range(len(self.summary["sentences"]))
 
+    @cached_property
+    def styles(self) -> set[Style]:
+        return set(self.summary["styles"])
+
     def spelling(self, word: str) -> str:
         """The lemma that a typed word stands for.
 
         Only SemEval's lemma files write `plane_nn`, and raw text is kept in lower case.
         """
-        styles = self.summary["styles"]
         spellings = [word]
-        if "raw" in styles or "aligned" in styles:
+        if not self.styles.isdisjoint(("raw", "aligned")):
             spellings += [word.lower(), bare(word), bare(word).lower()]
         return next((spelling for spelling in spellings if spelling in self.ids), word)
 
