@@ -1,7 +1,7 @@
 """Prints the time and peak memory of each command on a small, a usual and a tenfold input.
 
-Each starts with an empty cache. A small model stands in for the encoder, whose speed is measured
-apart, so that the rest shows.
+Each input starts with an empty cache. A small model stands in for the encoder, whose speed is
+measured apart, so that the rest shows.
 """
 
 import os
@@ -20,6 +20,10 @@ from timing import real_usages, write_made_up_results
 _SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _ENCODER = f"--encoder hf:model={_SMALL_MODEL},layer=1,max_tokens=24"
 _RECIPE = f"lora:model={_SMALL_MODEL},layer=1,steps=20"
+# Run from a small process of its own, as a child's peak starts at its parent's.
+_PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 _SIZES = (0.1, 1, 10)
 
 
@@ -101,7 +105,7 @@ COMMANDS: dict[Callable[[float], None], dict[str, str]] = {
         "`run`, reading corpora": "run --method frequency --dataset corpora",
         "`run --method count`, stored": "run --method count --dataset corpora",
         "`discover`": f"discover corpora {_ENCODER}",
-        "`explain`, corpora": f"explain a corpora {_ENCODER}",
+        "`explain`, corpora": f"explain in corpora {_ENCODER}",
         "`robustness --halves`": "robustness corpora --halves --method context-mean",
     },
 }
@@ -109,15 +113,10 @@ COMMANDS: dict[Callable[[float], None], dict[str, str]] = {
 
 def measured(line: str) -> str:
     """The memory is that of its largest process."""
-    started, quiet = time.perf_counter(), subprocess.DEVNULL
-    command = [sys.executable, "-m", "scd_bench", *line.split()]
-    process = subprocess.Popen(
-        command, stdout=quiet, stderr=quiet, env=os.environ | {"SCD_BENCH_CACHE": "cache"}
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"scd-bench {line} failed")
-    return f"{time.perf_counter() - started:.1f} s, {usage.ru_maxrss // 1024:,} MB"
+    started, command = time.perf_counter(), [sys.executable, "-m", "scd_bench", *line.split()]
+    environment = os.environ | {"SCD_BENCH_CACHE": "cache"}
+    kilobytes = subprocess.check_output([sys.executable, "-c", _PEAK, *command], env=environment)
+    return f"{time.perf_counter() - started:.1f} s, {int(kilobytes) // 1024:,} MB"
 
 
 def main() -> None:

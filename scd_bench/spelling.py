@@ -11,4 +11,4 @@ def bare(lemma: str) -> str:
 
 
 def is_word(token: str) -> bool:
-    return any(map(str.isalnum, token))
+    return token.isalnum() or any(map(str.isalnum, token))

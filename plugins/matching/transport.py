@@ -38,7 +38,8 @@ class Sus(OptimalTransport):
     name = "sus"
     penalty: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 100
     """On weight left unmoved. The default suits the cosine distance."""
-    max_usages: Limit = 500
+    max_usages: Limit = 100
+    """What `penalty` was set for: with many more, no weight moves and every score is 2."""
 
     def of_distances(self, distances: Array) -> float:
         from ot.unbalanced import mm_unbalanced

@@ -14,7 +14,7 @@ def token_index(
     tokens: Sequence[str], lemmas: Sequence[str], index: int, language: str | None
 ) -> int | None:
     """The position among `tokens` of `lemmas[index]`, or None if no token is like it."""
-    if len(tokens) == len(lemmas) and _punctuation(tokens) == _punctuation(lemmas):
+    if len(tokens) == len(lemmas) and all(map(_alike, tokens, lemmas)):
         return index
     words = [at for at, token in enumerate(tokens) if is_word(token)]
     forms = [tokens[at] for at in words]
@@ -36,8 +36,9 @@ def token_index(
     return words[position] if len(forms) == len(stems) else None
 
 
-def _punctuation(tokens: Sequence[str]) -> list[bool]:
-    return [not is_word(token) for token in tokens]
+def _alike(token: str, lemma: str) -> bool:
+    """Both words, or both punctuation."""
+    return token == lemma or (token + lemma).isalnum() or is_word(token) == is_word(lemma)
 
 
 def _resemblance(form: str, stem: str, language: str | None) -> float:

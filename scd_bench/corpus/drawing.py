@@ -78,7 +78,10 @@ def draw(
     """Which occurrences to take is known from the counts, so only those are turned into text."""
     ids = {word: corpus.ids[x] for word in targets if (x := corpus.spelling(word)) in corpus.ids}
     counts = corpus.summary["counts"]
-    chosen = {word: np.sort(how.chosen(word, period, counts[at])) for word, at in ids.items()}
+    chosen = {
+        word: np.sort(np.array(how.chosen(word, period, counts[at]), int))
+        for word, at in ids.items()
+    }
     wanted = np.array(sorted(set(ids.values())), np.uint32)
     chunks = corpus.chunks
     jobs = [chunks[at : at + _CHUNKS_A_JOB] for at in range(0, len(chunks), _CHUNKS_A_JOB)]
@@ -97,7 +100,7 @@ def draw(
 
 def _hits(ids: Numbers, wanted: Numbers) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The positions of the wanted lemmas, grouped by lemma, and where each group begins."""
-    positions = np.flatnonzero(np.isin(ids, wanted, kind="table"))
+    positions = np.flatnonzero(np.bincount(wanted, minlength=int(ids.max()) + 1).astype(bool)[ids])
     positions = positions[np.argsort(ids[positions], kind="stable")]
     return positions, np.append(ids[positions].searchsorted(wanted), len(positions))
 

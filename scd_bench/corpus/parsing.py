@@ -1,11 +1,10 @@
 """Turns a batch of pieces into a chunk of the store. This is the part that workers do."""
 
-import random
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, count
+from itertools import chain, compress, count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,35 +14,43 @@ from scd_bench.corpus.pieces import Piece
 from scd_bench.errors import InputError
 from scd_bench.store.corpus import Chunk, Numbers, Style
 
+_BEGIN = b"\xff"  # no UTF-8 text holds it
 _NAME_TAGS = {"PROPN", "SP", "NP", "NPS", "NPR", "NE", "NNP", "NNPS", "PM"}
 _ENTITY = re.compile(r"(?i)\b(?:NER?|name)=(?!O\b)(?!\S*(?:DATE|TIME|CARDINAL|ORDINAL|MONEY))")
 _STRUCTURE = re.compile(r"</?[A-Za-z][^\t]*>")
 
 
 class Sentences(NamedTuple):
+    """Flat lists, since one list for each sentence would double the time."""
+
     texts: Sequence[bytes]
-    lemmas: Sequence[Sequence[Any]]
-    tags: Sequence[Sequence[str]]
+    forms: Sequence[Any]
+    """With `_BEGIN` before each sentence."""
+    tags: Sequence[str] = ()
 
 
 def parse(
     numbered: tuple[int, Sequence[Piece]], language: str | None, part: tuple[int, int] | None
 ) -> Chunk:
     number, batch = numbered
-    style, read, lemma_of = _reader(batch[0], language)
-    found, draw = [read(piece) for piece in batch], random.Random(number)
+    style, read, lemmas_of = _reader(batch[0], language)
+    found = [read(piece) for piece in batch]
+    forms, ids = _numbered(chain.from_iterable(each.forms for each in found))
+    tag_names, tags = _numbered(chain.from_iterable(each.tags for each in found))
+    lengths = np.diff(np.flatnonzero(ids == 0), append=len(ids)) - 1
+    kept = lengths > 0
     if part:
-        found = [_share(sentences, part, draw) for sentences in found]
-    lines = [lemmas for sentences in found for lemmas in sentences.lemmas]
-    forms, ids = _numbered(chain.from_iterable(lines))
+        kept &= np.random.default_rng(number).integers(part[1], size=len(kept)) == part[0] - 1
+    inside = np.repeat(kept, lengths)
     return Chunk(
         style,
-        [lemma_of(form) for form in forms],
-        ids,
-        np.cumsum([len(line) for line in lines], dtype=np.uint32),
-        np.repeat([piece.document for piece in batch], [len(each.texts) for each in found]),
-        b"\n".join(text for sentences in found for text in sentences.texts),
-        *_numbered(tag for sentences in found for tags in sentences.tags for tag in tags),
+        lemmas_of(forms[1:]),
+        ids[ids > 0][inside] - 1,
+        lengths[kept].cumsum(dtype=np.uint32),
+        np.repeat([piece.document for piece in batch], [len(each.texts) for each in found])[kept],
+        b"\n".join(compress(chain.from_iterable(each.texts for each in found), kept.tolist())),
+        tag_names,
+        tags[inside] if tag_names else tags,
     )
 
 
@@ -53,21 +60,19 @@ def _numbered(items: Iterable[Any]) -> tuple[list[Any], Numbers]:
     return list(numbers), ids
 
 
-def _share(sentences: Sentences, part: tuple[int, int], draw: random.Random) -> Sentences:
-    kept = [at for at in range(len(sentences.texts)) if draw.randrange(part[1]) == part[0] - 1]
-    columns: Iterable[Any] = sentences
-    return Sentences(*([column[at] for at in kept] if column else [] for column in columns))
-
-
 def _reader(
     piece: Piece, language: str | None
-) -> tuple[Style, Callable[[Piece], Sentences], Callable[[Any], str]]:
+) -> tuple[Style, Callable[[Piece], Sentences], Callable[[list[Any]], list[str]]]:
     if piece.format == "raw":
-        return "raw", lambda piece: _raw(piece, language), lambda x: words.lemma(x, language)
+        return "raw", lambda x: _raw(x, language), lambda x: [words.lemma(f, language) for f in x]
     if piece.format == "lemmas":
         style: Style = "lemmas" if piece.tokens is None else "unaligned"
-        return style, _lemma_lines, lambda x: unicodedata.normalize("NFC", x.decode())
-    return "aligned", _columns, lambda x: unicodedata.normalize("NFC", x)
+        return style, _lemma_lines, lambda forms: _composed(b"\n".join(forms).decode())
+    return "aligned", _columns, lambda forms: _composed("\n".join(forms))
+
+
+def _composed(lines: str) -> list[str]:
+    return unicodedata.normalize("NFC", lines).split("\n")
 
 
 def _raw(piece: Piece, language: str | None) -> Sentences:
@@ -75,8 +80,10 @@ def _raw(piece: Piece, language: str | None) -> Sentences:
     if text.count("\0") > len(text) / 4:  # as in UTF-16, which often decodes
         raise InputError.at(piece.path, piece.line, "not UTF-8 text; save it as UTF-8")
     found = list(words.sentences(text.replace("\0", " "), language))
-    tokens = [[match[0] for match in words.token_pattern().finditer(x)] for x in found]
-    return Sentences([sentence.encode() for sentence in found], tokens, [])
+    forms: list[str | bytes] = []
+    for sentence in found:
+        forms += [_BEGIN, *(match[0] for match in words.token_pattern().finditer(sentence))]
+    return Sentences([sentence.encode() for sentence in found], forms)
 
 
 def _lemma_lines(piece: Piece) -> Sentences:
@@ -85,15 +92,16 @@ def _lemma_lines(piece: Piece) -> Sentences:
         piece.decoded(content)
     lines = piece.content.splitlines()
     texts = lines if piece.tokens is None else piece.tokens.split(b"\n")
-    kept = [(text, line.split()) for line, text in zip(lines, texts, strict=False) if line.strip()]
-    return Sentences([text for text, _ in kept], [lemmas for _, lemmas in kept], [])
+    lines = lines[: len(texts)]  # any others are blank
+    return Sentences(texts[: len(lines)], (b" " + _BEGIN + b" ").join([b"", *lines]).split())
 
 
 def _columns(piece: Piece) -> Sentences:
     found = list(_token_rows(piece))
     return Sentences(
         [" ".join(row[0] for row in rows).encode() for rows in found],
-        *([[row[at] for row in rows] for rows in found] for at in (1, 2)),
+        [lemma for rows in found for lemma in (_BEGIN, *(row[1] for row in rows))],
+        [row[2] for rows in found for row in rows],
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -103,7 +103,7 @@ def _with_tokens(pieces: Iterator[Piece], lemmas: Path, tokens: Path) -> Iterato
 
     end = 1
     with opened(tokens) as stream:
-        lines = _lines(stream)
+        lines = chain.from_iterable(_blocks_of_lines(stream))
         for piece in pieces:
             wanted = piece.content.splitlines()
             found = list(islice(lines, len(wanted)))
@@ -115,6 +115,6 @@ def _with_tokens(pieces: Iterator[Piece], lemmas: Path, tokens: Path) -> Iterato
             raise uneven(end)
 
 
-def _lines(stream: BinaryIO) -> Iterator[bytes]:
+def _blocks_of_lines(stream: BinaryIO) -> Iterator[list[bytes]]:
     while block := stream.read(BATCH_BYTES):
-        yield from (block + stream.readline()).splitlines()
+        yield (block + stream.readline()).splitlines()

@@ -148,7 +148,7 @@ class Corpus:
         spellings = [word]
         if not self.styles.isdisjoint(("raw", "aligned")):
             spellings += [word.lower(), bare(word), bare(word).lower()]
-        return next((spelling for spelling in spellings if spelling in self.ids), word)
+        return next((spelling for spelling in spellings if spelling in self.counts), word)
 
     def read(self, chunk: int, column: str) -> bytes:
         with _opened(self.path, "ro") as database:
