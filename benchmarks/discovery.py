@@ -17,7 +17,11 @@ import simplemma
 import scd_bench
 
 _PLANTED = 40
-_PIPELINES = {"`--plain`": {"plain": True, "method": "op-sgns:runs=3"}, "Default": {}}
+_PIPELINES = {
+    "`--plain`": {"plain": True, "method": "op-sgns:runs=3"},
+    "Default": {},
+    "`--fdr 1`": {"fdr": 1},
+}
 _COUNTS = range(30, 400)
 _WORD = re.compile(r"\b[a-z]+\b")
 
@@ -79,9 +83,11 @@ def main(first_year: int = 1900, last_year: int = 9999) -> None:
     for name, options in _PIPELINES.items():
         found[name] = discovered([old, merged], **options)
         print(row(name, found[name], planted, len(discovered([old, new], **options))), flush=True)
-    equal = min(len(planted.intersection(words)) for words in found.values())
-    for name, words in found.items():
-        print(row(f"{name}, cut at equal recall", up_to(words, planted, equal), planted))
+    plain, *others = found
+    for other in others:
+        equal = min(len(planted.intersection(found[name])) for name in (plain, other))
+        for name in (plain, other):
+            print(row(f"{name}, cut at equal recall", up_to(found[name], planted, equal), planted))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Turns a batch of pieces into a chunk of the store. This is the part that workers do."""
 
+import random
 import re
 import unicodedata
 from collections import defaultdict
@@ -40,12 +41,17 @@ def parse(
     lengths = np.diff(np.flatnonzero(ids == 0), append=len(ids)) - 1
     kept = lengths > 0
     if part:
-        kept &= np.random.default_rng(number).integers(part[1], size=len(kept)) == part[0] - 1
+        draw = random.Random(number)
+        kept[kept] = [draw.randrange(part[1]) == part[0] - 1 for _ in range(kept.sum())]
     inside = np.repeat(kept, lengths)
+    forms, ids = forms[1:], ids[ids > 0][inside] - 1
+    if part:  # it has only some of the forms
+        used, ids = _numbered(ids.tolist())
+        forms = [forms[at] for at in used]
     return Chunk(
         style,
-        lemmas_of(forms[1:]),
-        ids[ids > 0][inside] - 1,
+        lemmas_of(forms),
+        ids,
         lengths[kept].cumsum(dtype=np.uint32),
         np.repeat([piece.document for piece in batch], [len(each.texts) for each in found])[kept],
         b"\n".join(compress(chain.from_iterable(each.texts for each in found), kept.tolist())),

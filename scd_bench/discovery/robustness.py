@@ -94,8 +94,10 @@ def compare_corpora(request: Comparison, registry: Registry, progress: Progress)
     if rows[0].problem:
         raise rows[0].problem
     typed, benchmark = benchmarks[0] if benchmarks else (None, None)
-    places = _places(request, registry, fetcher)
-    entries = [CorpusEntry(pair, request.language, benchmark) for pair in places]
+    named = entries_named(request.corpus, request.cut, request.language, registry)
+    places = _places([entry.periods(fetcher) for entry in named], request.halves)
+    language = request.language or named[0].info.language
+    entries = [CorpusEntry(pair, language, benchmark) for pair in places]
     pairs = [CorpusPair.read(entry, request.seed, fetcher) for entry in entries]
     request = request.model_copy(
         update={"corpus": [x.typed for p in places for x in p], "cut": None}
@@ -137,17 +139,16 @@ def compare_corpora(request: Comparison, registry: Registry, progress: Progress)
     common = set.intersection(*(set(result.scores) for result in results)) if results else set()
     for result in results:
         result.scores = {word: score for word, score in result.scores.items() if word in common}
-    names = [CorpusEntry(pair, None).info.name for pair in places]
+    mark = " (stand-in)" * bool(named[0].stand_in())
+    names = [CorpusEntry(pair, None).info.name + mark for pair in places]
     similarities = 1 - np.array(scores).reshape(len(pairs), len(shared))
     return Robustness(
         rows[0].title, names, results, gold.binary if gold else None, shared, similarities
     )
 
 
-def _places(request: Comparison, registry: Registry, fetcher: Fetcher) -> list[Places]:
-    entries = entries_named(request.corpus, request.cut, request.language, registry)
-    places = [entry.periods(fetcher) for entry in entries]
-    if request.halves:
+def _places(places: list[Places], halves: bool) -> list[Places]:
+    if halves:
         places = [
             (replace(old, part=(half, 2)), replace(new, part=(half, 2)))
             for old, new in places

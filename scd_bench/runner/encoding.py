@@ -1,6 +1,5 @@
 """Gets an encoder's vectors: from the store, or by encoding what the store lacks."""
 
-import dataclasses
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -63,8 +62,8 @@ def _packed(encoder: Encoder) -> bytes:
     import cloudpickle
 
     given = encoder.parameters()
-    chosen = {key: x for key, x in encoder.resolve().items() if isinstance(given.get(key), str)}
-    return cloudpickle.dumps(dataclasses.replace(encoder, **chosen))
+    given |= {key: x for key, x in encoder.resolve().items() if isinstance(given.get(key), str)}
+    return cloudpickle.dumps(type(encoder)(**given))
 
 
 def _on_worker(packed: bytes, chunk: list[Usage]) -> tuple[list[Usage], Array]:
