@@ -49,7 +49,7 @@ def load_benchmark(entry: Entry, selection: Selection, fetcher: Fetcher) -> Benc
     default = DEFAULT_USAGES if entry.is_corpus else None
     most = None if selection.max_usages == "all" else selection.max_usages or default
     sample, gold = _read(entry, selection, Sampling(most, selection.seed), fetcher)
-    sides, complete = sample.sides(), sample.words()
+    sides, complete = sample.sides, sample.words()
     every = sorted(gold.graded if gold else {word for word, _ in sample.counts})
     asked = set(selection.words or selection.targets or every)
     chosen = [word for word in every if word in asked]

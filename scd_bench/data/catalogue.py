@@ -48,6 +48,10 @@ class Entry(ABC):
     def stand_in(self) -> str | None:
         return None
 
+    def marked(self, name: str) -> str:
+        """A name for its data, saying so if that is a stand-in."""
+        return f"{name} (stand-in)" if self.stand_in() else name
+
 
 def read_corpora(entry: Entry, fetcher: Fetcher, targets: Sequence[str], how: Sampling) -> Sample:
     corpora = corpus_pair(entry.periods(fetcher), entry.info.language, fetcher.progress)

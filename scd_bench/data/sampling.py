@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -42,12 +43,13 @@ class Sample:
     tags: Mapping[Any, str] = field(default_factory=dict)
     """A parsed corpus's tag for each text, start and end."""
 
+    @cached_property
     def sides(self) -> dict[tuple[str, int], tuple[Usage, ...]]:
         return _sides(self.usages)
 
     def words(self) -> dict[str, Word]:
         """Those with usages in both periods."""
-        sides = self.sides()
+        sides = self.sides
         return {
             word: Word(old, sides[word, 2], (self.counts[word, 1], self.counts[word, 2]))
             for (word, period), old in sides.items()

@@ -9,11 +9,11 @@ from scd_bench.discovery import explaining, views
 from scd_bench.discovery.robustness import compare_corpora
 from scd_bench.discovery.search import Search
 from scd_bench.discovery.settings import Comparison, Discovery, Question
-from scd_bench.errors import unknown
 from scd_bench.executor import cluster
 from scd_bench.progress import Progress
 from scd_bench.registry.registry import Registry
 from scd_bench.reports.report import Report
+from scd_bench.runner.request import given_options
 
 Settings = TypeVar("Settings", Discovery, Question, Comparison)
 
@@ -22,9 +22,7 @@ Settings = TypeVar("Settings", Discovery, Question, Comparison)
 def _asked(
     model: type[Settings], options: Mapping[str, Any], progress: Progress
 ) -> Iterator[tuple[Settings, Registry]]:
-    for key in options.keys() - model.model_fields.keys():
-        raise unknown("option", key, model.model_fields)
-    settings = validated(model, {k: x for k, x in options.items() if x is not None}, "bad option")
+    settings = validated(model, given_options(model, options), "bad option")
     registry = Registry(settings.plugin)
     registry.warn(progress)
     with cluster(settings.scheduler):

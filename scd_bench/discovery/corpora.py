@@ -61,7 +61,7 @@ class CorpusPair:
         language = entry.info.language
         old, new = corpus_pair(entry.periods(fetcher), language, fetcher.progress)
         task = Task(language, {}, (old.size, new.size), seed, (old, new))
-        name = entry.info.name + " (stand-in)" * bool(entry.stand_in())
+        name = entry.marked(entry.info.name)
         return cls(name, dataclasses.replace(task, harness=Services(task, fetcher.progress)))
 
     def vocabulary(self, min_count: int) -> list[str]:

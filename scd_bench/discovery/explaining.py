@@ -42,7 +42,7 @@ def explain(question: Question, registry: Registry, progress: Progress) -> Repor
         neighbours = [_nearest(others, vectors(others), vectors(own)) for others, own in sides]
     portrait = Portrait(name, word, vectors(usages), neighbours)
     source = f"by {method.name}" if method else "among the words of its own contexts"
-    where = entry.info.name + " (stand-in)" * bool(entry.stand_in())
+    where = entry.marked(entry.info.name)
     sheets = views.portrait_sheets(portrait, f"{name} in {where}", source)
     return Report([views.portrait_record(portrait)], sheets, views.usage_records(portrait))
 
@@ -63,7 +63,7 @@ def _entry(question: Question, registry: Registry) -> Entry:
 
 def _usages(entry: Entry, name: str, question: Question, fetcher: Fetcher) -> tuple[str, Word]:
     sample = entry.sample(fetcher, [name], Sampling(question.max_usages, question.seed))
-    sides = sample.sides()
+    sides = sample.sides
     known = {word for word, _ in sides}
     name = spelling_in(known, [name])[name]
     if len(tagged := [word for word in known if bare(word) == name]) == 1 and name not in known:

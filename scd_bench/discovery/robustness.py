@@ -3,7 +3,6 @@
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from statistics import fmean
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from scd_bench.runner.cell import Cell
 from scd_bench.runner.plan import plan
 from scd_bench.runner.run import results_of
 from scd_bench.stats.correlation import spearman
+from scd_bench.stats.evaluation import changed_words
 
 _BIN_WIDTH = 0.05
 _MOST_BINS = 40
@@ -49,10 +49,8 @@ class Robustness:
     """One minus the score, with a row for each pair and a column for each word."""
 
     def decisions(self, at: int) -> dict[str, bool]:
-        scores, own = self.results[at].scores, self.results[at].threshold
-        if own is None:
-            return {word: score > fmean(scores.values()) for word, score in scores.items()}
-        return {word: score >= own for word, score in scores.items()}
+        result = self.results[at]
+        return changed_words(result.scores, result.threshold) if result.scores else {}
 
     def disagreements(self) -> list[str]:
         decided = [self.decisions(at) for at in range(len(self.results))]
@@ -139,8 +137,7 @@ def compare_corpora(request: Comparison, registry: Registry, progress: Progress)
     common = set.intersection(*(set(result.scores) for result in results)) if results else set()
     for result in results:
         result.scores = {word: score for word, score in result.scores.items() if word in common}
-    mark = " (stand-in)" * bool(named[0].stand_in())
-    names = [CorpusEntry(pair, None).info.name + mark for pair in places]
+    names = [named[0].marked(CorpusEntry(pair, None).info.name) for pair in places]
     similarities = 1 - np.array(scores).reshape(len(pairs), len(shared))
     return Robustness(
         rows[0].title, names, results, gold.binary if gold else None, shared, similarities

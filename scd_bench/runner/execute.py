@@ -140,7 +140,9 @@ class _EncoderWork:
         for cell in cells:
             job = (cell.benchmark.info.key, _standardised(cell), cell.parts.get("method"))
             with cell.catching("method"):
-                jobs.setdefault(job, (_dataset_usages(cell), []))[1].append(cell)
+                if job not in jobs:  # rewriting the usages may lemmatise them all
+                    jobs[job] = (_dataset_usages(cell), [])
+                jobs[job][1].append(cell)
             if cell.training and not is_fitted(_fit_key(cell)):
                 jobs.setdefault(cell.training.key, (cell.training.usages(), []))[1].append(cell)
         missing = []

@@ -12,7 +12,7 @@ from scd_bench.results.signature import signed
 from scd_bench.runner.cell import Cell
 from scd_bench.runner.grid import AXES
 from scd_bench.runner.training import Training
-from scd_bench.stats.evaluation import evaluated
+from scd_bench.stats.evaluation import changed_words, evaluated
 from scd_bench.store.scores import Scores
 
 
@@ -53,7 +53,7 @@ def record(cell: Cell, scores: Scores | None, cards: Mapping[str, Card]) -> Resu
         "citations": citations + (training.citations if training else []),
     }
     limit = scores.threshold
-    labels = None if limit is None else {word: x >= limit for word, x in scores.scores.items()}
+    labels = None if limit is None else changed_words(scores.scores, limit)
     result, gold = result.model_copy(update=done), cell.benchmark.gold
     return signed(evaluated(result, gold, scores.shuffled, labels, scores.rule, runs))
 

@@ -75,11 +75,16 @@ def _typed(choice: Any) -> str:
     return choice.spec() if hasattr(choice, "spec") else str(choice)
 
 
+def given_options(model: type[BaseModel], options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that were set; one that the model lacks is an error."""
+    for key in options.keys() - model.model_fields.keys():
+        raise unknown("option", key, model.model_fields)
+    return {key: value for key, value in options.items() if value is not None}
+
+
 def make_request(config: Path | None, options: Mapping[str, Any]) -> Request:
     """An option that is given replaces the file's value for it."""
-    for key in options.keys() - Request.model_fields.keys():
-        raise unknown("option", key, Request.model_fields)
-    given = {key: value for key, value in options.items() if value is not None}
+    given = given_options(Request, options)
     return validated(Request, dict(_read_request(config) if config else {}) | given, "bad option")
 
 

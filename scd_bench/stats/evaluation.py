@@ -48,6 +48,15 @@ def evaluated(
     )
 
 
+def changed_words(scores: Mapping[str, float], threshold: float | None = None) -> dict[str, bool]:
+    """From the method's own threshold up, or else above the mean."""
+    if threshold is not None:
+        return {word: score >= threshold for word, score in scores.items()}
+    values = np.array(list(scores.values()))
+    mean = float(max(values.mean(), values.min()))  # that of equal numbers can round to below them
+    return {word: score > mean for word, score in scores.items()}
+
+
 def binary_change(
     scores: Mapping[str, float],
     gold: Mapping[str, bool],
@@ -56,10 +65,8 @@ def binary_change(
 ) -> BinaryChange:
     values = np.array(list(scores.values()))
     truth = np.array([gold[word] for word in scores])
-    if labels:
-        predicted = np.array([labels[word] for word in scores])
-    else:  # the mean of equal numbers can round to below them
-        predicted = values > max(values.mean(), values.min())
+    decided = labels or changed_words(scores)
+    predicted = np.array([decided[word] for word in scores])
     flagged = int(predicted.sum() + truth.sum())
     return BinaryChange(
         rule=rule if labels else ABOVE_THE_MEAN,
