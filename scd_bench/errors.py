@@ -4,6 +4,8 @@ import difflib
 from collections.abc import Iterable
 from pathlib import Path
 
+NOT_UTF_8 = "not UTF-8 text; save the file as UTF-8"
+
 
 class ScdBenchError(Exception):
     """An expected failure: shown as its message, without a traceback."""

@@ -3,6 +3,7 @@
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import chain, islice
@@ -75,6 +76,15 @@ def spread(
         chain(first, pending),
         abandon=lambda: pool.shutdown(kill_workers=True),
     )
+
+
+def meanwhile(function: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
+    """`map(function, items)` on a second thread, beside what the caller does with the outcomes.
+
+    For work in libraries that release the interpreter, on data too large to send elsewhere.
+    """
+    with ThreadPoolExecutor(1) as thread:
+        yield from _in_order(lambda item: thread.submit(function, item), lambda: 1, items)
 
 
 def _in_order(

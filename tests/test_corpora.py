@@ -15,6 +15,7 @@ from scd_bench.corpus import drawing, pieces
 from scd_bench.corpus.alignment import token_index
 from scd_bench.corpus.building import corpus_at, corpus_pair
 from scd_bench.corpus.drawing import sample_corpora
+from scd_bench.corpus.numbering import numbered_lines
 from scd_bench.corpus.places import pairs_named, place_named
 from scd_bench.data.sampling import Sampling
 from scd_bench.progress import Progress
@@ -205,6 +206,24 @@ def test_pieces_and_jobs_do_not_change_the_sample_and_halves_are_disjoint(monkey
     first, second = (Counter(read(f"one-line.txt@{n}/2").sentences(999, 0)) for n in (1, 2))
     assert first + second == Counter(read("one-line.txt").sentences(999, 0))
     assert 250 < first.total() < 350
+
+
+@given(st.lists(st.text("abé \t\v\xa0", max_size=8)))
+def test_numbered_words_are_the_lines_split_at_ascii_spaces(lines):
+    words, ids, lengths = numbered_lines("".join(f"{line}\n" for line in lines).encode())
+    expected = [[word.decode() for word in line.encode().split()] for line in lines]
+    assert [words[at] for at in ids] == [word for line in expected for word in line]
+    assert words == list(dict.fromkeys(words[at] for at in ids))
+    assert lengths.tolist() == [*map(len, expected)]
+
+
+def test_a_half_keeps_its_tags_and_reads_no_file_again(monkeypatch):
+    write("a.conllu", conllu([[(f"w{n}", "w", f"P{n}", "_", "_")] for n in range(20)]))
+    read("a.conllu")
+    monkeypatch.setattr(pieces, "batches", None)
+    drawn = drawing.draw(read("a.conllu@2/2"), 1, ["w"], Sampling(None, 0), "en")
+    assert 3 < len(drawn) < 17
+    assert all(each.tag.startswith(f"P{each.usage.target[1:]}\t") for each in drawn)
 
 
 def test_a_corpus_is_read_once_until_it_changes(monkeypatch):

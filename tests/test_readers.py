@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import random
 import unicodedata
 from pathlib import Path
 
@@ -105,6 +106,15 @@ def test_a_wug_folder_is_unquoted_and_compare_is_negated():
     found = [(usage.word, usage.period, usage.target) for usage in read_wug(Path("wug"))]
     assert found == [("färg", 2, "färg"), ("färg", 1, "färg")]
     assert folder_gold(Path("wug")).graded == {"färg": -2.5}
+
+
+@given(seed=st.integers(0, 99), count=st.integers(6, 2000))
+def test_a_seed_takes_the_usages_with_pythons_highest_lots(seed, count):
+    draw = random.Random(f"{seed}/bank/1").random
+    assert (
+        Sampling(5, seed).chosen("bank", 1, count)
+        == sorted(range(count), key=lambda _: -draw())[:5]
+    )
 
 
 @given(seed=st.integers(0, 99), most=st.integers(1, 7), order=st.randoms())

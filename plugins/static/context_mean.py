@@ -77,7 +77,7 @@ class ContextMean(CorpusMethod):
 
     def _embedded(self, job: tuple[Sequence[Corpus], list[str], int]) -> dict[str, Array]:
         """From the SVD of the words' positive PMI over both periods; frequent ones weigh less."""
-        from scipy.sparse import coo_array
+        from scipy.sparse import csr_array
         from sklearn.utils.extmath import randomized_svd
 
         corpora, words, seed = job
@@ -87,11 +87,11 @@ class ContextMean(CorpusMethod):
                 np.add.at(counts, rows * len(words) + columns, np.uint32(1))
         if not counts.any():
             raise NotApplicableError("the corpora have too few words in common")
-        pairs = coo_array(counts.reshape(len(words), -1)).astype(np.float32)
+        pairs = csr_array(counts.reshape(len(words), -1)).astype(np.float32)
         totals = pairs.sum(1)
         smoothed = totals**_SMOOTHING / (totals**_SMOOTHING).sum()
-        information = np.log(pairs.data / totals[pairs.row] / smoothed[pairs.col]).clip(0)
-        matrix = coo_array((information, pairs.coords), pairs.shape).tocsr()
+        matrix, own = pairs.copy(), np.repeat(totals, np.diff(pairs.indptr))
+        matrix.data = np.log(pairs.data / own / smoothed[pairs.indices]).clip(0)
         matrix.eliminate_zeros()
         left, lengths, _ = randomized_svd(
             matrix, min(self.dimensions, len(words)), random_state=seed

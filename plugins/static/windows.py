@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from scd_bench.api import Corpus
+from scd_bench.api import Corpus, meanwhile
 
 Places = NDArray[np.int32]
 
@@ -15,18 +15,22 @@ def nearby(
 ) -> Iterator[tuple[Places, Places]]:
     """Block by block, each pair as its places in `centres` and `contexts`; neither has repeats."""
     row_of, column_of = (_places(corpus, lemmas) for lemmas in (centres, contexts))
-    for ids, ends in corpus.blocks():
+
+    def pairs(block: tuple[NDArray[np.uint32], NDArray[np.int64]]) -> tuple[Places, Places]:
+        ids, ends = block
         # A gap as wide as the window keeps sentences apart.
         sentences = np.repeat(np.arange(len(ends)), np.diff(ends, prepend=0))
         spaced = np.arange(len(ids)) + window * (sentences + 1)
-        columns = np.full(len(ids) + window * (len(ends) + 1), -1, np.int32)
+        columns = np.full(len(ids) + window * (len(ends) + 1) + 1, -1, np.int32)
         columns[spaced] = column_of[ids]
         rows = row_of[ids]
-        windows = np.lib.stride_tricks.sliding_window_view(np.append(columns, -1), 2 * window + 1)
-        around = windows[spaced[rows >= 0] - window].astype(np.int32)
+        windows = np.lib.stride_tricks.sliding_window_view(columns, 2 * window + 1)
+        around = windows[spaced[rows >= 0] - window]
         around[:, window] = -1
-        found = around >= 0
-        yield np.repeat(rows[rows >= 0], found.sum(1)), around[found]
+        found = np.flatnonzero(around >= 0)
+        return rows[rows >= 0][found // around.shape[1]], around.ravel()[found]
+
+    return meanwhile(pairs, corpus.blocks())
 
 
 def _places(corpus: Corpus, lemmas: Sequence[str]) -> Places:

@@ -28,7 +28,7 @@ from scd_bench.api.types import (
 )
 from scd_bench.arrays import Array, unit_rows
 from scd_bench.errors import InputError, NotApplicableError, UnavailableError
-from scd_bench.executor import spread
+from scd_bench.executor import meanwhile, spread
 from scd_bench.identity import identity
 from scd_bench.spelling import bare
 from scd_bench.stats.decisions import best_threshold
@@ -71,6 +71,7 @@ __all__ = [
     "hookimpl",
     "identity",
     "mean_absolute_differences",
+    "meanwhile",
     "remember",
     "remember_arrays",
     "spread",

@@ -1,6 +1,7 @@
 """Reads a corpus into the cache, unless it is there."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
@@ -8,19 +9,20 @@ from pathlib import Path
 from filelock import FileLock
 
 from scd_bench.corpus import pieces
-from scd_bench.corpus.files import files_of
+from scd_bench.corpus.files import File, files_of
 from scd_bench.corpus.parsing import parse
 from scd_bench.corpus.places import Place, Places
+from scd_bench.corpus.shares import share_of
 from scd_bench.corpus.words import has_dictionary, is_unsegmented
 from scd_bench.errors import InputError
-from scd_bench.executor import spread
+from scd_bench.executor import meanwhile, on_cluster, spread
 from scd_bench.identity import identity
 from scd_bench.progress import Progress
 from scd_bench.store.corpus import FORMAT_VERSION, Chunk, Corpus, write_corpus
 from scd_bench.store.files import entry_path
 from scd_bench.store.memo import files_digest
 
-_READERS = ("dated", "files", "parsing", "pieces", "words")
+_READERS = ("dated", "files", "numbering", "parsing", "pieces", "shares", "words")
 _USUAL_COMPRESSION = 3
 _WORTH_PROCESSES_BYTES = 4_000_000
 
@@ -33,29 +35,16 @@ def corpus_pair(places: Places, language: str | None, progress: Progress) -> tup
 def corpus_at(place: Place, language: str | None, progress: Progress) -> Corpus:
     files = files_of(place)
     raw = any(file.format in ("raw", "table", "jsonl") for file in files)
-    key = identity(
-        format_version=FORMAT_VERSION,
+    corpus = _stored(
+        replace(place, part=None).name,
+        _read(files, place, language, progress),
         files=[[f.format, files_digest(filter(None, (f.path, f.tokens)))] for f in files],
-        choice=[place.years, place.part],
+        years=place.years,
         raw=raw and [language, version("simplemma"), version("sentencex")],
-        reader=_reader_code(),
     )
-    corpus = Corpus(place.name, key, entry_path("corpora", key).absolute())
-
-    def chunks() -> Iterator[Chunk]:
-        size = sum(_unpacked_size(file.path) for file in files)
-        work = partial(parse, language=language, part=place.part)
-        with progress.task(f"Reading {place.name}", size // pieces.BATCH_BYTES + 1) as advance:
-            batches = enumerate(pieces.batches(files, place))
-            for chunk in spread(work, batches, processes=size > _WORTH_PROCESSES_BYTES):
-                advance(1)
-                if len(chunk.ends):
-                    yield chunk
-
-    if not corpus.is_stored():
-        with FileLock(f"{corpus.path}.lock"):  # another run may be reading the same files
-            if not corpus.is_stored():
-                write_corpus(corpus.path, chunks())
+    if place.part:
+        chunks = share_of(corpus, *place.part)
+        corpus = _stored(place.name, chunks, whole=corpus.key, part=place.part)
     if not corpus.size:
         raise InputError(f"{place.name} holds no text{' of those years' if place.years else ''}")
     if raw and is_unsegmented(corpus.counts):
@@ -63,6 +52,29 @@ def corpus_at(place: Place, language: str | None, progress: Progress) -> Corpus:
             f"{place.name} has no spaces between its words; segment it first, or give it as CoNLL-U"
         )
     return corpus
+
+
+def _stored(name: str, chunks: Iterator[Chunk], **ingredients: object) -> Corpus:
+    key = identity(format_version=FORMAT_VERSION, reader=_reader_code(), **ingredients)
+    corpus = Corpus(name, key, entry_path("corpora", key).absolute())
+    if not corpus.is_stored():
+        with FileLock(f"{corpus.path}.lock"):  # another run may be reading the same files
+            if not corpus.is_stored():
+                write_corpus(corpus.path, (chunk for chunk in chunks if len(chunk.ends)))
+    return corpus
+
+
+def _read(
+    files: Sequence[File], place: Place, language: str | None, progress: Progress
+) -> Iterator[Chunk]:
+    size = sum(_unpacked_size(file.path) for file in files)
+    # Lemma lines are numbered about as fast as they could be sent to another process.
+    slow = size > _WORTH_PROCESSES_BYTES and files[0].format != "lemmas"
+    apply = spread if slow or on_cluster() else meanwhile
+    with progress.task(f"Reading {place.name}", size // pieces.BATCH_BYTES + 1) as advance:
+        for chunk in apply(partial(parse, language=language), pieces.batches(files, place)):
+            advance(1)
+            yield chunk
 
 
 def reading_notes(corpora: Sequence[Corpus], language: str | None) -> list[str]:

@@ -11,7 +11,7 @@ from scd_bench.corpus.places import Place
 from scd_bench.data import tables
 from scd_bench.data.tables import Row
 from scd_bench.data.text import json_objects
-from scd_bench.errors import InputError
+from scd_bench.errors import NOT_UTF_8, InputError
 
 COLUMNS = {
     "text": ("text", "content", "body", "sentence", "context", "article", "speech", "document"),
@@ -68,5 +68,5 @@ def _lines(path: Path) -> Iterator[str]:
             try:
                 line.encode()
             except UnicodeEncodeError as error:
-                raise InputError.at(path, number, "not UTF-8 text; save it as UTF-8") from error
+                raise InputError.at(path, number, NOT_UTF_8) from error
             yield line

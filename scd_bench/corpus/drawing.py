@@ -146,7 +146,7 @@ def _occurrences(
     sentences = ends.searchsorted([position for _, position in taken], "right").tolist()
     for (word, position), sentence in zip(taken, sentences, strict=True):
         first = int(ends[sentence - 1]) if sentence else 0
-        lemmas = [corpus.lemmas[at] for at in ids[first : ends[sentence]].tolist()]
+        lemmas = [*map(corpus.lemmas.__getitem__, ids[first : ends[sentence]].tolist())]
         style = summary["styles"][chunk]
         if span := _located(style, lines[sentence], lemmas, position - first, language):
             stretch = (before + sentence) * _STRETCHES // total
@@ -164,12 +164,12 @@ def _located(
     if style == "raw":
         text = line.decode()
         return text, *next(islice(words.token_pattern().finditer(text), index, None)).span()
-    tokens, at = [token.decode() for token in line.split()], index
+    tokens, at = b" ".join(line.split()).decode().split(" "), index
     if style == "lemmas":
         tokens = [*map(bare, tokens)]
     elif style == "unaligned":
         if (found := alignment.token_index(tokens, lemmas, index, language)) is None:
             return None
         at = found
-    start = sum(len(token) + 1 for token in tokens[:at])
+    start = sum(map(len, tokens[:at])) + at
     return " ".join(tokens), start, start + len(tokens[at])

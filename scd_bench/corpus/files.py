@@ -1,12 +1,12 @@
 """Which files make up a corpus, and each one's format."""
 
-import gzip
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple, cast
+
+from isal import igzip, isal_zlib
 
 from scd_bench.corpus.places import Place
 from scd_bench.errors import InputError
@@ -52,11 +52,11 @@ def year_in(text: str) -> int | None:
 @contextmanager
 def opened(path: Path) -> Iterator[BinaryIO]:
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        with igzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             if file.read(3) != b"\xef\xbb\xbf":
                 file.seek(0)
             yield cast(BinaryIO, file)
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, isal_zlib.error) as error:
         raise InputError(f"{path} cannot be read: {error}") from error
 
 

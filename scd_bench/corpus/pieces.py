@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 from scd_bench.corpus.dated import documents
 from scd_bench.corpus.files import File, Format, opened
 from scd_bench.corpus.places import Place
-from scd_bench.errors import InputError
+from scd_bench.errors import NOT_UTF_8, InputError
 
 BATCH_BYTES = 1 << 20
 _LONGEST_PIECE = 16 * BATCH_BYTES
@@ -36,12 +36,11 @@ class Piece(NamedTuple):
 
     def decoded(self, content: bytes) -> str:
         try:
-            text = content.decode()
+            return content.decode()
         except UnicodeDecodeError as error:
             line = self.line + content.count(b"\n", 0, error.start)
-            what = "not" if self.tokens is None else "it or its token line is not"
-            raise InputError.at(self.path, line, f"{what} UTF-8 text; save it as UTF-8") from error
-        return text
+            which = "" if self.tokens is None else "it or its token line is "
+            raise InputError.at(self.path, line, which + NOT_UTF_8) from error
 
     @property
     def kind(self) -> tuple[Format, bool]:

@@ -1,6 +1,5 @@
 """Seeded samples of a word's usages."""
 
-import heapq
 import random
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -9,7 +8,9 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from scd_bench.api import Corpus, Usage, Word
+import numpy as np
+
+from scd_bench.api import Array, Corpus, Usage, Word
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,17 @@ class Sampling:
         """
         if self.most is None or count <= self.most:
             return list(range(count))
-        draw = random.Random(f"{self.seed}/{word}/{period}").random
-        return heapq.nlargest(self.most, range(count), key=lambda _: draw())
+        lots = _uniform(f"{self.seed}/{word}/{period}", count)
+        highest = np.argpartition(-lots, self.most)[: self.most]
+        return highest[np.argsort(-lots[highest])].tolist()
+
+
+def _uniform(seed: str, count: int) -> Array:
+    """What `random.Random(seed).random()` gives in that many calls, drawn at once."""
+    *key, position = random.Random(seed).getstate()[1]
+    draw = np.random.RandomState(0)
+    draw.set_state(("MT19937", key, position))
+    return draw.random_sample(count)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from scd_bench.errors import InputError, unknown
+from scd_bench.errors import NOT_UTF_8, InputError, unknown
 
 MAX_FILE_BYTES = 2_000_000_000
 Model = TypeVar("Model", bound=BaseModel)
@@ -24,7 +24,7 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError.at(path, line, "not UTF-8 text; save the file as UTF-8") from error
+        raise InputError.at(path, line, NOT_UTF_8) from error
 
 
 def read_lines(path: Path) -> list[str]:

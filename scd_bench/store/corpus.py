@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import compress, count, pairwise
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -56,7 +56,8 @@ def write_corpus(path: Path, chunks: Iterable[Chunk]) -> None:
             blobs = [x.astype("<u4").tobytes() for x in (ids, chunk.ends, chunk.documents, tagged)]
             database.execute("INSERT INTO chunks VALUES (?, ?, ?, ?, ?)", (*blobs, chunk.text))
             seen = np.bincount(ids, minlength=len(lemmas))
-            counts = seen + np.pad(counts, (0, len(seen) - len(counts)))
+            seen[: len(counts)] += counts
+            counts = seen
             sentences.append(len(chunk.ends))
             styles.append(chunk.style)
             if len(documents) < Corpus.ENOUGH_DOCUMENTS:
@@ -125,7 +126,11 @@ class Corpus:
     def counts(self) -> dict[str, int]:
         """How often each word occurs; punctuation is left out."""
         pairs = zip(self.lemmas, self.summary["counts"], strict=True)
-        return {lemma: count for lemma, count in pairs if count and is_word(lemma)}
+        return dict(compress(pairs, self._is_word.tolist()))
+
+    @cached_property
+    def _is_word(self) -> NDArray[np.bool_]:
+        return np.fromiter(map(is_word, self.lemmas), bool, len(self.lemmas))
 
     @property
     def size(self) -> int:
@@ -163,10 +168,9 @@ class Corpus:
 
         Each block is their ids, and the position at which each sentence ends.
         """
-        wanted = np.array([lemma in self.counts for lemma in self.lemmas])
         for chunk in self.chunks:
             ids = self.numbers(chunk, "ids")
-            kept = wanted[ids]
+            kept = self._is_word[ids]
             yield ids[kept], np.concatenate([[0], kept.cumsum()])[self.numbers(chunk, "ends")]
 
     def lemma_file(self) -> Path:
