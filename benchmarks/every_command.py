@@ -17,9 +17,10 @@ from pathlib import Path
 from corpora import DATA, LATIN
 from timing import real_usages, write_made_up_results
 
-_SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-_ENCODER = f"--encoder hf:model={_SMALL_MODEL},layer=1,max_tokens=24"
-_RECIPE = f"lora:model={_SMALL_MODEL},layer=1,steps=20"
+from scd_bench_plugins.encoders.checkpoint import SMALL_PUBLIC_MODEL
+
+_ENCODER = f"--encoder hf:model={SMALL_PUBLIC_MODEL},layer=1,max_tokens=24"
+_RECIPE = f"lora:model={SMALL_PUBLIC_MODEL},layer=1,steps=20"
 # Run from a small process of its own, as a child's peak starts at its parent's.
 _PEAK = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, capture_output=True)

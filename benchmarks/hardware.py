@@ -72,7 +72,7 @@ class _Int8(HuggingFace):
     @cached_property
     def network(self) -> packed.PackedNetwork:
         with mock.patch.object(packed, "FixedLinear", _Int8Linear):
-            return packed.PackedNetwork(self.load(), self.layers(), "bfloat16", "cpu")
+            return packed.PackedNetwork(self.load(True), self.layers(), "bfloat16", "cpu")
 
 
 def int8() -> Iterator[Ratio]:

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 import torch
+from helpers import start, write
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors.torch import load_file, save_file
 from tiny_models import save_tiny_model
 from transformers import AutoModel, AutoTokenizer
 
@@ -35,6 +37,54 @@ def test_vectors_are_those_of_transformers(tmp_path, architecture, layer, layers
     ours = HuggingFace(model=str(folder), layer=layer, precision="float32").encode(USAGES)
     expected = [by_transformers(folder, usage, layers) for usage in USAGES]
     np.testing.assert_allclose(ours, expected, atol=1e-5)
+
+
+def renamed(folder):
+    weights = load_file(path := folder / "model.safetensors")
+    old = {"LayerNorm.weight": "LayerNorm.gamma", "LayerNorm.bias": "LayerNorm.beta"}
+    for new, name in old.items():
+        weights = {key.replace(new, name): tensor for key, tensor in weights.items()}
+    save_file(weights, path, {"format": "pt"})
+
+
+def pickled(folder):
+    torch.save(load_file(path := folder / "model.safetensors"), folder / "pytorch_model.bin")
+    path.unlink()
+
+
+def sharded(folder):
+    AutoModel.from_pretrained(folder).half().save_pretrained(folder, max_shard_size="30KB")
+    (folder / "model.safetensors").unlink(missing_ok=True)
+    assert len(list(folder.glob("*.safetensors"))) > 1
+
+
+@pytest.mark.parametrize("resave", [renamed, pickled, sharded])
+def test_checkpoints_as_they_are_published(tmp_path, resave):
+    folder = save_tiny_model(tmp_path / "model", "bert", masked=True)
+    expected = [by_transformers(folder, usage, [3]) for usage in USAGES]
+    resave(folder)
+    ours = HuggingFace(model=str(folder), precision="float32", allow_pickle=True).encode(USAGES)
+    np.testing.assert_allclose(ours, expected, atol=5e-3 if resave is sharded else 1e-5)
+
+
+def test_missing_and_damaged_weights_are_named(tmp_path):
+    folder = save_tiny_model(tmp_path / "model", "bert")
+    weights = load_file(path := folder / "model.safetensors")
+    del weights["encoder.layer.1.output.dense.bias"]
+    save_file(weights, path)
+    with pytest.raises(InputError, match=r"lacks .* encoder.layer.1.output.dense.bias"):
+        HuggingFace(model=str(folder)).encode(USAGES)
+    path.write_bytes(path.read_bytes()[:5000])
+    with pytest.raises(InputError, match=r"model.safetensors is damaged"):
+        HuggingFace(model=str(folder)).encode(USAGES)
+
+
+def test_a_known_model_encodes_without_importing_transformers(cli, tiny_model):
+    line = f"run --encoder hf:model={tiny_model} --dataset sample --max-usages"
+    cli(f"{line} 1")
+    write("trap/transformers.py", "raise SystemExit('transformers was imported')")
+    running = start(f"{line} 2", PYTHONPATH="trap")
+    assert "Encoding" in running.communicate()[1] and running.returncode == 0
 
 
 def test_reduced_precision_stays_close_and_conforms(tiny_model):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from scd_bench.api import TrainingJob
 
+from ..encoders.checkpoint import XLM_R_LARGE
 from ..tuning.recipe import Count, Positive, Rank, Tuning, Window
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class CrossPaper(Cross):
     """DeepMistake as its authors trained it: all of XLM-R large."""
 
     name = "deepmistake-paper"
-    model: str = "FacebookAI/xlm-roberta-large"
+    model: str = XLM_R_LARGE
     max_pairs: int = 100_000
     trained_layers: Count | None = None
     rank: Rank = 0

@@ -96,7 +96,8 @@ class TransformerEncoder(Encoder):
     @cached_property
     def network(self) -> "Network":
         kind = self.network_kind()
-        return kind(self.load(), self.layers(), self.chosen_precision, self.chosen_device)
+        model = self.load(kind.needs_weights_only)
+        return kind(model, self.layers(), self.chosen_precision, self.chosen_device)
 
     def network_kind(self) -> type["Network"]:
         return network_kind(self.packable)
@@ -110,7 +111,9 @@ class TransformerEncoder(Encoder):
     def chosen_device(self) -> str:
         return hardware.best_device() if self.device == "auto" else self.device
 
-    def load(self) -> Any:
+    def load(self, weights_only: bool) -> Any:
         from .network import load_model
+        from .weights import BertWeights
 
-        return load_model(self.folder, pickled=self.checkpoint.pickled)
+        found = self.checkpoint
+        return BertWeights(found) if weights_only else load_model(self.folder, found.pickled)

@@ -8,6 +8,8 @@ from typing import Any
 from scd_bench.api import InputError, UnavailableError, files_digest
 
 SMALL_PUBLIC_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"
+XLM_R_BASE, XLM_R_LARGE = "FacebookAI/xlm-roberta-base", "FacebookAI/xlm-roberta-large"
 _HUB_TIMEOUT_SECONDS = 5
 _SETTINGS = ["*.json", "*.txt", "*.model"]
 _SAFETENSORS = ["model*.safetensors"]
@@ -46,6 +48,15 @@ def find(model: str, revision: str) -> Checkpoint:
     return _cached(model, revision) or _on_hub(model, revision)
 
 
+def weight_files(folder: Path, pickled: bool) -> list[Path]:
+    """The one file or its shards, without the variants that may lie beside them."""
+    name = "pytorch_model.bin" if pickled else "model.safetensors"
+    index = folder / f"{name}.index.json"
+    if (folder / name).exists() or not index.exists():
+        return [folder / name]
+    return sorted({folder / x for x in json.loads(index.read_bytes())["weight_map"].values()})
+
+
 def _matching(folder: Path, patterns: list[str]) -> list[Path]:
     return sorted(path for pattern in patterns for path in folder.glob(pattern))
 
@@ -66,17 +77,9 @@ def _cached(model: str, revision: str) -> Checkpoint | None:
         return None
     folder = Path(config).parent
     has_tokenizer = _matching(folder, ["tokenizer.json", "vocab.*", "*.model"])
-    if not has_tokenizer or not _has_all_weights(folder):
-        return None
-    return _in_folder(model, folder.name, folder)
-
-
-def _has_all_weights(folder: Path) -> bool:
-    for index in folder.glob("*.index.json"):
-        shards = json.loads(index.read_bytes())["weight_map"].values()
-        if all((folder / shard).exists() for shard in set(shards)):
-            return True
-    return bool(_matching(folder, ["model.safetensors", "pytorch_model.bin"]))
+    found = _in_folder(model, folder.name, folder)
+    whole = all(path.exists() for path in weight_files(folder, found.pickled))
+    return found if has_tokenizer and whole else None
 
 
 def _on_hub(model: str, revision: str) -> Checkpoint:

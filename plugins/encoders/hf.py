@@ -11,6 +11,7 @@ from pydantic import Field
 from scd_bench.api import Array, InputError, Usage
 
 from .base import TransformerEncoder
+from .checkpoint import XLM_R_BASE
 from .tokens import Tokens, load_tokenizer, target_windows
 
 _LAYERS = r"(-?\d+)(?:-(\d+))?"
@@ -33,7 +34,7 @@ class HuggingFace(TransformerEncoder):
 
     name = "hf"
     default = True
-    model: str = "FacebookAI/xlm-roberta-base"
+    model: str = XLM_R_BASE
     layer: Layers = "-1"
     subwords: Literal["mean", "sum"] = "mean"
     max_tokens: Annotated[int, Field(ge=8)] = 512
@@ -60,4 +61,4 @@ class HuggingFace(TransformerEncoder):
 
     @cached_property
     def tokenizer(self) -> Any:
-        return load_tokenizer(self.folder)
+        return load_tokenizer(self.checkpoint)

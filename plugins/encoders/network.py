@@ -75,6 +75,9 @@ def span_means(states: Sequence[torch.Tensor], lengths: list[int]) -> torch.Tens
 
 
 class Network(ABC):
+    needs_weights_only = False
+    """And not the model's own forward pass."""
+
     def __init__(self, model: Any, layers: Sequence[int], precision: str, device: str) -> None:
         self.layers = layers
         self.dtype: torch.dtype = getattr(torch, precision)

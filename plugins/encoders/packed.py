@@ -54,6 +54,8 @@ class _Layer:
 
 
 class PackedNetwork(Network):
+    needs_weights_only = True
+
     def __init__(self, model: Any, layers: Sequence[int], precision: str, device: str) -> None:
         super().__init__(model, layers, precision, device)
         self.embeddings = model.embeddings.to(self.device)
@@ -79,12 +81,10 @@ class PackedNetwork(Network):
         return span_means(states, span_lengths)
 
     def _embed(self, batch: Sequence[Tokens], positions: Any) -> Tensor:
-        ids = self._tensor([list(chain.from_iterable(window.ids for window in batch))])
-        return self.embeddings(
-            input_ids=ids,
-            token_type_ids=torch.zeros_like(ids),
-            position_ids=self._tensor(positions + self.first_position)[None],
-        )[0]
+        ids = self._tensor(list(chain.from_iterable(window.ids for window in batch)))
+        tables, places = self.embeddings, self._tensor(positions + self.first_position)
+        typed = tables.word_embeddings(ids) + tables.token_type_embeddings.weight[0]
+        return tables.LayerNorm(typed + tables.position_embeddings(places))
 
     def _tensor(self, values: Any) -> Tensor:
         return torch.as_tensor(values, dtype=torch.long, device=self.device)

@@ -1,10 +1,12 @@
 """Turns usages into token windows that always hold the target."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from importlib.metadata import version
 from typing import TYPE_CHECKING, NamedTuple
 
-from scd_bench.api import InputError, Usage
+from scd_bench.api import InputError, Usage, remember
+
+from .checkpoint import Checkpoint
 
 if TYPE_CHECKING:
     from tokenizers import Encoding, Tokenizer
@@ -39,13 +41,27 @@ def mask_id(tokenizer: "Tokenizer") -> int:
     raise InputError("the model has no mask token, so it is not a masked language model")
 
 
-def load_tokenizer(folder: Path) -> "Tokenizer":
-    from transformers import AutoTokenizer
+def load_tokenizer(checkpoint: Checkpoint) -> "Tokenizer":
+    """As transformers builds it, which takes seconds and so is done once for each model."""
 
-    tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False).backend_tokenizer
+    def built() -> str:
+        from transformers import AutoTokenizer
+
+        whole = AutoTokenizer.from_pretrained(checkpoint.folder(), trust_remote_code=False)
+        return whole.backend_tokenizer.to_str()
+
+    libraries = [version("tokenizers"), version("transformers")]
+    tokenizer = tokenizer_from(remember(built, tokenizer_of=checkpoint.revision, by=libraries))
+    tokenizer.encode_special_tokens = True  # "<s>" in a context is text
+    return tokenizer
+
+
+def tokenizer_from(json: str) -> "Tokenizer":
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_str(json)
     tokenizer.no_padding()
     tokenizer.no_truncation()
-    tokenizer.encode_special_tokens = True  # "<s>" in a context is text
     return tokenizer
 
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from scd_bench.api import Combination, InputError, Usage
 
 from .base import TransformerEncoder
-from .tokens import Markers, Tokens, marked_windows
+from .tokens import Markers, Tokens, marked_windows, tokenizer_from
 
 _RELEASED = "pierluigic/xl-lexeme"
 
@@ -42,16 +42,11 @@ class XlLexeme(TransformerEncoder):
 
     @cached_property
     def tokenizer(self) -> Any:
-        from tokenizers import Tokenizer
-
         # Read as saved: AutoTokenizer rebuilds the rules for spaces, and so can change tokens.
         saved = self.folder / "tokenizer.json"
         if not saved.is_file():
             raise InputError(f"{self.model} has no tokenizer.json")
-        tokenizer = Tokenizer.from_file(str(saved))
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        return tokenizer
+        return tokenizer_from(saved.read_text("utf-8"))
 
     @cached_property
     def markers(self) -> Markers:

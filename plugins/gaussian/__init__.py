@@ -2,6 +2,7 @@
 
 from scd_bench.api import Combination, Component, hookimpl
 
+from ..encoders.checkpoint import MULTILINGUAL_BERT
 from .siblings import Gaussian
 from .swapping import Swap
 
@@ -10,7 +11,7 @@ class Sscd(Combination):
     """mBERT's last four layers; how far swapping usages changes the periods' divergence."""
 
     name = "sscd"
-    encoder = "hf:model=google-bert/bert-base-multilingual-cased,layer=9-12,subwords=sum"
+    encoder = f"hf:model={MULTILINGUAL_BERT},layer=9-12,subwords=sum"
     metric = "cosine"
     aggregator = "swap"
 

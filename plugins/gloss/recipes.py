@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from scd_bench.api import TrainingJob, files_digest
 
+from ..encoders.checkpoint import XLM_R_LARGE
 from ..tuning.recipe import Count, Positive, Rank, Tuning, Window
 from .wordnet import data_files
 
@@ -42,7 +43,7 @@ class GlossPaper(Gloss):
     """GlossReader's encoders at full size: all of XLM-R large, and the gloss's first token."""
 
     name = "glossreader-paper"
-    model: str = "FacebookAI/xlm-roberta-large"
+    model: str = XLM_R_LARGE
     trained_layers: Count | None = None
     steps: Count | None = None
     epochs: Count = 10

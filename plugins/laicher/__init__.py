@@ -5,12 +5,13 @@ from typing import Literal
 
 from scd_bench.api import Combination, Component, NotApplicableError, Usage, bare, hookimpl
 
+from ..encoders.checkpoint import MULTILINGUAL_BERT
+
 _MODELS = {
     "en": "google-bert/bert-base-cased",
     "de": "google-bert/bert-base-german-cased",
     "sv": "KB/bert-base-swedish-cased",
 }
-_ANY_LANGUAGE = "google-bert/bert-base-multilingual-cased"
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -18,7 +19,7 @@ class LaicherApd(Combination):
     """The language's own BERT, layers 1 and 12 together; the average pairwise cosine distance."""
 
     name = "laicher-apd"
-    encoder = f"hf:model={_ANY_LANGUAGE},layer=1+12"
+    encoder = f"hf:model={MULTILINGUAL_BERT},layer=1+12"
     metric = "cosine"
     aggregator = "apd"
     citation = """@inproceedings{laicher2021explaining,
@@ -32,7 +33,9 @@ class LaicherApd(Combination):
     """The text as it is, all lemmatised, or with the target alone as its lemma."""
 
     def encoder_for(self, language: str | None) -> str:
-        return self.encoder.replace(_ANY_LANGUAGE, _MODELS.get(language or "", _ANY_LANGUAGE))
+        return self.encoder.replace(
+            MULTILINGUAL_BERT, _MODELS.get(language or "", MULTILINGUAL_BERT)
+        )
 
     def rewrite(self, usage: Usage, language: str | None) -> Usage:
         if self.input == "token" or (self.input == "auto" and language != "de"):

@@ -14,11 +14,12 @@ from scd_bench.api import (
 )
 
 from ..distances.aggregators import Apd
+from ..encoders.checkpoint import MULTILINGUAL_BERT
 from ..encoders.hf import HuggingFace
 from ..tuning.card import Time
 from ..tuning.recipe import Count, Preset
 from ..tuning.titles import with_preset
-from .recipes import MULTILINGUAL_BERT, recipe_for
+from .recipes import recipe_for
 
 
 class _Adapting(Component):

@@ -7,13 +7,13 @@ from pydantic import Field
 
 from scd_bench.api import InputError, TrainingJob
 
+from ..encoders.checkpoint import MULTILINGUAL_BERT
 from ..tuning.card import Time
 from ..tuning.recipe import Count, Positive, Preset, Rank, Tuning, Window
 
 if TYPE_CHECKING:
     from ..tuning.objective import Objective
 
-MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"
 Share = Annotated[float, Field(gt=0, le=1)]
 
 

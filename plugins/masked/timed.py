@@ -20,10 +20,10 @@ class TimedBackbone(Backbone):
         first = self.base.checkpoint.config["vocab_size"]
         return range(first, first + 2)
 
-    def load(self) -> Any:
+    def load(self, weights_only: bool) -> Any:
         from .time_layers import TimeMaps, WithTimeTokens
 
-        model = super().load()
+        model = super().load(weights_only)
         if self.card.time == "token":
             model.embeddings.word_embeddings = WithTimeTokens(model.embeddings.word_embeddings)
         elif self.card.time == "attention":

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from scd_bench.api import ENCODER_CARD, InputError, TrainingJob
 
+from ..encoders.checkpoint import XLM_R_LARGE
 from ..tuning.card import Pooling
 from ..tuning.recipe import Count, Positive, Rank, Tuning, Window
 from ..tuning.trained import Trained
@@ -74,7 +75,7 @@ class Paper(Lora):
 
     name = "paper"
     pairs = ("mcl-wic-en", "xl-wic-de", "xl-wic-fr", "xl-wic-it", "am2ico-de", "am2ico-ru")
-    model: str = "FacebookAI/xlm-roberta-large"
+    model: str = XLM_R_LARGE
     rank: Rank = 0
     pooling: Pooling = "markers"
     max_tokens: Window = 128
@@ -89,7 +90,7 @@ class SenseLargeRecipe(Lora):
 
     name = "sense-large"
     pairs = _MULTILINGUAL
-    model: str = "FacebookAI/xlm-roberta-large"
+    model: str = XLM_R_LARGE
     layer: Count | None = 18
     trained_layers: Count | None = 10
 

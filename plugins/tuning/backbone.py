@@ -31,10 +31,10 @@ class Backbone:
                 return blocks
         raise InputError(f"{self.card.base_model} does not keep its layers in a list")
 
-    def load(self) -> Any:
+    def load(self, weights_only: bool) -> Any:
         import torch
 
-        model = self.base.load()
+        model = self.base.load(weights_only)
         del self.blocks(model)[self.card.layer :]
         model.pooler = None
         if self.card.pooling == "markers":  # each starts as the mean of the pieces that spell it

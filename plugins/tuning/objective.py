@@ -22,7 +22,8 @@ class Learner:
         self, recipe: Tuning, backbone: Backbone, parent: Mapping[str, Tensor] | None = None
     ) -> None:
         """`parent` is an earlier training of the same model, to go on from."""
-        self.backbone, self.card, self.model = backbone, backbone.card, backbone.load()
+        self.backbone, self.card = backbone, backbone.card
+        self.model = backbone.load(weights_only=False)
         adapters.merge(self.model, parent or {})
         self.inherited = {adapters.PARENT + name: x for name, x in (parent or {}).items()}
         base = recipe.base

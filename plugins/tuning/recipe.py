@@ -10,6 +10,7 @@ from pydantic import Field
 
 from scd_bench.api import InputError, Recipe, TrainingJob
 
+from ..encoders.checkpoint import XLM_R_BASE
 from ..encoders.hf import HuggingFace
 from .card import Card
 
@@ -24,7 +25,7 @@ Preset = Literal["reduced", "paper"]
 
 
 class Tuning(Recipe):
-    model: str = "FacebookAI/xlm-roberta-base"
+    model: str = XLM_R_BASE
     revision: str = "main"
     layer: Count | None = None
     trained_layers: Count | None = None

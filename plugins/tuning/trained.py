@@ -70,10 +70,10 @@ class Trained(TransformerEncoder):
     def tokenize(self, usages: Sequence[Usage]) -> list[Tokens]:
         return self.backbone.tokenize(usages, self.limit)
 
-    def load(self) -> Any:
+    def load(self, weights_only: bool) -> Any:
         from .adapters import merge
 
-        model = self.backbone.load()
+        model = self.backbone.load(weights_only)
         merge(model, self.weights)
         return model
 
@@ -85,10 +85,6 @@ class Trained(TransformerEncoder):
 
     @cached_property
     def weights(self) -> Mapping[str, Any]:
-        from safetensors import SafetensorError
-        from safetensors.torch import load_file
+        from ..encoders.weights import read_tensors
 
-        try:
-            return load_file(self.home / WEIGHTS)
-        except SafetensorError as error:
-            raise InputError(f"{self.home / WEIGHTS} is damaged: {error}") from error
+        return read_tensors(self.home / WEIGHTS)

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple, cast
 
-from isal import igzip, isal_zlib
+from isal import igzip
+from isal.igzip_lib import IsalError
 
 from scd_bench.corpus.places import Place
 from scd_bench.errors import InputError
@@ -56,7 +57,7 @@ def opened(path: Path) -> Iterator[BinaryIO]:
             if file.read(3) != b"\xef\xbb\xbf":
                 file.seek(0)
             yield cast(BinaryIO, file)
-    except (OSError, EOFError, isal_zlib.error) as error:
+    except (OSError, EOFError, IsalError) as error:
         raise InputError(f"{path} cannot be read: {error}") from error
 
 

@@ -36,7 +36,7 @@ def _uniform(seed: str, count: int) -> Array:
     """What `random.Random(seed).random()` gives in that many calls, drawn at once."""
     *key, position = random.Random(seed).getstate()[1]
     draw = np.random.RandomState(0)
-    draw.set_state(("MT19937", key, position))
+    draw.set_state(("MT19937", np.array(key, np.uint32), position, 0, 0))
     return draw.random_sample(count)
 
 
