@@ -26,11 +26,11 @@ class Count(CorpusMethod):
     window: Annotated[int, Field(ge=1, le=100)] = 10
 
     def score_words(self, task: Task, words: Sequence[str]) -> dict[str, float]:
-        from sklearn.preprocessing import normalize
-
         contexts = [lemma for lemma in task.corpora[0].counts if lemma in task.corpora[1].counts]
-        old, new = (normalize(self._counted(corpus, words, contexts)) for corpus in task.corpora)
-        return dict(zip(words, (1 - old.multiply(new).sum(1)).tolist(), strict=True))
+        old, new = (self._counted(corpus, words, contexts) for corpus in task.corpora)
+        lengths = np.sqrt((old * old).sum(1) * (new * new).sum(1))
+        distances = 1 - (old * new).sum(1) / np.maximum(lengths, 1)
+        return dict(zip(words, distances.tolist(), strict=True))
 
     def _counted(self, corpus: Corpus, words: Sequence[str], contexts: Sequence[str]) -> Any:
         """A sparse row for each word."""

@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs only when it runs."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -48,6 +50,9 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Libraries make millions of lasting objects; searching them for cycles takes a second.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, as files are read
     try:
