@@ -247,7 +247,7 @@ def test_any_text_gives_usages_on_their_words(text):
 
 def test_diacr_ita_is_read_from_its_vertical_corpora(cli, monkeypatch):
     monkeypatch.setenv("SCD_BENCH_DATA", "data")
-    write("data/diacr_ita/test/gold.txt", "shift 1\ncat 0\nsea 0\n".replace("sea", "fish"))
+    write("data/diacr_ita/test/gold.txt", "shift 1\ncat 0\nfish 0\n")
     for period in (1, 2):
         lines = ("".join(f"{w}\tS\t{w}\n" for w in x) for x in planted_sentences(300, period))
         path = write(f"data/diacr_ita/T{period - 1}.txt.gz", "")
@@ -274,10 +274,8 @@ def test_profiles_from_conllu(cli):
     both, syntax = (cell["scores"] for cell in cli(f"{line} {methods}").json)
     assert both == pytest.approx({"cat_nn": 1 - 600 / 1000, "dog": 0})
     assert syntax["cat_nn"] == pytest.approx(1 - 30 / 1000**0.5)
+    write("t.csv", "word,period,text,span\na,1,a,0:1\na,2,a,0:1\n")
     (skipped,) = cli(
-        "run --method profiles --dataset sample --format json --language xx".replace(
-            "sample", str(write("t.csv", "word,period,text,span\na,1,a,0:1\na,2,a,0:1\n"))
-        ),
-        code=1,
+        "run --method profiles --dataset t.csv --format json --language xx", code=1
     ).json
     assert skipped["status"] == "skipped" and "not parsed" in skipped["reason"]

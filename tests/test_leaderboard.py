@@ -90,6 +90,16 @@ def test_published_rows_are_marked_with_their_source(cli):
     assert max(map(cell_len, printed.splitlines())) <= 80
 
 
+def test_the_committed_figures_are_those_of_the_result_files(cli):
+    """The paired tests' marks need the gold; the test on real data compares whole files."""
+    cli("leaderboard --write made", ROOT / "leaderboards")
+    made, committed = (
+        markdown_rows((folder / "leaderboard.md").read_text("utf-8").replace(r"\*", ""))
+        for folder in (Path("made"), ROOT / "leaderboards")
+    )
+    assert made == committed != []
+
+
 def test_text_stays_text_in_the_terminal_csv_and_markdown(cli, awkward):
     assert "\x1b" not in cli("leaderboard").out
     assert "[bold]" in cli("leaderboard").out

@@ -49,6 +49,12 @@ FORMATS = {
             [("word", "sense", "text", "span"), ("bank", 1, A, "9:13"), ("bank", 2, B, "0:5")]
         )
     },
+    "senses, JSON Lines": {
+        "A.JSONL": "\n".join(
+            json.dumps({"word": "bank", "sense": text, "text": text, "span": span})
+            for text, span in ((A, [9, 13]), (B, [0, 5]))
+        )
+    },
     "quotations": {
         "a.sense.data": table(
             [("bank", "I", 'The "old', "bank", "fell"), ("bank", "II", "", "Banks", "lend")]

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from scd_bench.api import (
@@ -19,6 +20,7 @@ from scd_bench.api import (
     Task,
     files_digest,
     identity,
+    meanwhile,
     remember_arrays,
     unit_rows,
 )
@@ -107,9 +109,15 @@ class ContextMean(CorpusMethod):
         from scipy.sparse import coo_array
 
         lemmas, places = windows.distinct_lemmas(corpus, words)
-        sums = np.zeros((len(lemmas), vectors.shape[1]))
-        for rows, columns in windows.nearby(corpus, lemmas, contexts, self.window):
+
+        def summed(block: tuple[windows.Places, windows.Places]) -> tuple[NDArray[np.bool_], Array]:
+            rows, columns = block
             present = np.bincount(rows, minlength=len(lemmas)) > 0
             pairs = np.ones(len(rows), np.float32), ((present.cumsum() - 1)[rows], columns)
-            sums[present] += coo_array(pairs, (present.sum(), len(contexts))) @ vectors
+            return present, coo_array(pairs, (present.sum(), len(contexts))) @ vectors
+
+        sums = np.zeros((len(lemmas), vectors.shape[1]))
+        blocks = windows.nearby(corpus, lemmas, contexts, self.window)
+        for present, part in meanwhile(summed, blocks):
+            sums[present] += part
         return unit_rows(sums)[places]

@@ -42,7 +42,8 @@ def _rows(file: File, required: list[str]) -> Iterator[Row]:
         return (
             tables.json_row(path, *found, COLUMNS) for found in json_objects(path, _lines(path))
         )
-    at, delimiter = tables.find_header(path, list(islice(_lines(path), 50)), COLUMNS, required)
+    top = list(islice(_lines(path), tables.HEADER_WITHIN_LINES))
+    at, delimiter = tables.find_header(path, top, COLUMNS, required)
 
     def rows(quoted: bool) -> Iterator[Row]:
         records = tables.split_records(path, _lines(path), delimiter, quoted, start=at)

@@ -1,14 +1,23 @@
 """Reads word-in-context pairs in each publisher's format, or from a plain table."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from scd_bench.api import Pair
 from scd_bench.data.judgments import judged_pairs, relatedness
 from scd_bench.data.senses import QUOTATIONS_SUFFIX, sense_pairs
-from scd_bench.data.tables import Row, heading_key, json_row, read_table, split_records
-from scd_bench.data.text import read_json, read_json_lines, read_lines, word_key
+from scd_bench.data.tables import (
+    DELIMITERS,
+    HEADER_WITHIN_LINES,
+    Row,
+    heading_key,
+    is_json_lines,
+    json_row,
+    read_table,
+    split_records,
+)
+from scd_bench.data.text import json_objects, read_json, read_lines, word_key
 from scd_bench.data.usages import COLUMNS
 from scd_bench.errors import InputError
 
@@ -29,32 +38,40 @@ _MARKED = re.compile(r"<word>(.*?)</word>", re.DOTALL)
 
 def read_pairs(path: Path, gold: Path | None = None) -> list[Pair]:
     """Pairs as they are listed, or made from a WUG folder or from sense-labelled usages."""
-    if path.is_dir():
-        pairs = judged_pairs(path)
-    elif path.name.endswith(QUOTATIONS_SUFFIX) or _lists_senses(path):
-        pairs = sense_pairs(path)
-    else:
-        pairs = [_pair(row) for row in _listed_rows(path, gold)]
+    pairs = judged_pairs(path) if path.is_dir() else _in_file(path, gold)
     if not pairs:
         raise InputError(f"{path} holds no pairs")
     return pairs
 
 
-def _first_rows(path: Path) -> list[set[str]]:
-    """The cells of the lines among which a header may be."""
-    return [set(map(heading_key, re.split("[\t;,|]", line))) for line in read_lines(path)[:50]]
-
-
-def _lists_senses(path: Path) -> bool:
-    return any("sense" in cells and cells & set(COLUMNS["text"]) for cells in _first_rows(path))
-
-
-def _listed_rows(path: Path, gold: Path | None) -> list[Row]:
+def _in_file(path: Path, gold: Path | None) -> list[Pair]:
     """`gold` is found beside the data, by the publishers' naming, where it is not given."""
     gold = gold or path.with_name(re.sub(r"([._])data\b", r"\1gold", path.name))
+    lines = read_lines(path)
+    headings = _headings(path, lines)
+    if path.name.endswith(QUOTATIONS_SUFFIX) or any(map(_names_senses, headings)):
+        return sense_pairs(path)
     if path.suffix == ".data":
-        return _mcl_rows(path, gold)
-    return list(_json_lines_rows(path)) if path.suffix == ".jsonl" else _text_rows(path, gold)
+        rows: Iterable[Row] = _mcl_rows(path, gold)
+    elif is_json_lines(path):
+        rows = _json_lines_rows(path, lines)
+    elif any(cells & set(_COLUMNS["text1"]) for cells in headings):
+        rows = read_table(path, _COLUMNS, ("text1", "text2"))
+    else:
+        rows = _positional_rows(path, lines, gold)
+    return [*map(_pair, rows)]
+
+
+def _headings(path: Path, lines: Sequence[str]) -> list[set[str]]:
+    """The cells of each line that may be the header, or the first records' keys."""
+    top = lines[:HEADER_WITHIN_LINES]
+    if is_json_lines(path):
+        return [set(map(heading_key, record)) for _, record in json_objects(path, top)]
+    return [set(map(heading_key, re.split(f"[{DELIMITERS}]", line))) for line in top]
+
+
+def _names_senses(headings: set[str]) -> bool:
+    return "sense" in headings and not headings.isdisjoint(COLUMNS["text"])
 
 
 def _pair(row: Row) -> Pair:
@@ -93,8 +110,8 @@ def _mcl_rows(path: Path, gold: Path) -> list[Row]:
     return [json_row(path, number, item, _COLUMNS) for number, item in enumerate(items, start=1)]
 
 
-def _json_lines_rows(path: Path) -> Iterator[Row]:
-    for line, record in read_json_lines(path):
+def _json_lines_rows(path: Path, lines: Sequence[str]) -> Iterator[Row]:
+    for line, record in json_objects(path, lines):
         if "first" in record:  # SweWiC
             try:
                 record["lemma"] = record["meta"]["first_sense_id"].partition("..")[0]
@@ -107,10 +124,8 @@ def _json_lines_rows(path: Path) -> Iterator[Row]:
         yield json_row(path, line, record, _COLUMNS)
 
 
-def _text_rows(path: Path, gold: Path) -> list[Row]:
-    if any(cells & set(_COLUMNS["text1"]) for cells in _first_rows(path)):
-        return read_table(path, _COLUMNS, ("text1", "text2"))
-    records = list(split_records(path, read_lines(path), "\t", quoted=False))
+def _positional_rows(path: Path, lines: Sequence[str], gold: Path) -> list[Row]:
+    records = list(split_records(path, lines, "\t", quoted=False))
     if gold != path:
         labels = [line.strip() for line in read_lines(gold) if line.strip()]
         if len(labels) != len(records):

@@ -8,12 +8,12 @@ from itertools import chain, islice
 from pathlib import Path
 
 from scd_bench.api import Usage
-from scd_bench.data.text import read_json_lines, read_lines
+from scd_bench.data.text import json_objects, read_lines
 from scd_bench.errors import InputError
 
 MAX_CONTEXT_CHARACTERS = 1_000_000
 DELIMITERS = "\t;,|"
-_HEADER_WITHIN_LINES = 50
+HEADER_WITHIN_LINES = 50
 _QUOTED_TAB_ROW = re.compile(r'(?:(?:"(?:[^"]|"")*+"|[^"\t\n]*+)(?:\t|\r?\n|\r))*+')
 
 Columns = Mapping[str, Sequence[str]]
@@ -72,9 +72,9 @@ def read_table(
     Tab-separated text may or may not use CSV quoting. Where both readings are possible,
     `looks_right` decides: a stray quote would shift a span, or swallow the rows up to the next.
     """
-    if path.suffix.lower() in (".jsonl", ".ndjson"):
-        return list(_json_rows(path, columns))
     lines = read_lines(path)
+    if is_json_lines(path):
+        return [json_row(path, *found, columns) for found in json_objects(path, lines)]
     at, delimiter = find_header(path, lines, columns, required)
 
     def rows(quoted: bool) -> list[Row]:
@@ -127,7 +127,7 @@ def find_header(
     path: Path, lines: Sequence[str], columns: Columns, required: Sequence[str]
 ) -> tuple[int, str]:
     nearest = (0, list(required))
-    for at, line in enumerate(lines[:_HEADER_WITHIN_LINES]):
+    for at, line in enumerate(lines[:HEADER_WITHIN_LINES]):
         for delimiter in DELIMITERS:
             found = find_columns(line.split(delimiter), columns)
             missing = [field for field in required if field not in found]
@@ -155,9 +155,8 @@ def named_rows(path: Path, records: Iterator[Record], columns: Columns) -> Itera
             yield Row(path, line, named)
 
 
-def _json_rows(path: Path, columns: Columns) -> Iterator[Row]:
-    for line, record in read_json_lines(path):
-        yield json_row(path, line, record, columns)
+def is_json_lines(path: Path) -> bool:
+    return path.suffix.lower() in (".jsonl", ".ndjson")
 
 
 def json_row(path: Path, line: int, record: Mapping[str, object], columns: Columns) -> Row:

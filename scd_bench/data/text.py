@@ -38,10 +38,6 @@ def read_json(path: Path) -> Any:
     return _parse_json(read_text(path), path, 0)
 
 
-def read_json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    return json_objects(path, read_lines(path))
-
-
 def json_objects(path: Path, lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any]]]:
     for number, line in enumerate(lines, start=1):
         if line.strip():

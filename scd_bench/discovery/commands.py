@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from scd_bench.data.text import validated
 from scd_bench.discovery import explaining, views
-from scd_bench.discovery.robustness import compare_corpora
+from scd_bench.discovery.robustness import Robustness
 from scd_bench.discovery.search import Search
 from scd_bench.discovery.settings import Comparison, Discovery, Question
 from scd_bench.executor import cluster
@@ -47,5 +47,5 @@ def robustness(options: Mapping[str, Any], progress: Progress) -> Report:
     with _asked(Comparison, options, progress) as (request, registry):
         if not (request.method or request.encoder):
             request.method = ["op-sgns"]
-        found = compare_corpora(request, registry, progress)
+        found = Robustness(request, registry, progress).run()
     return robustness_report(found, request.out)

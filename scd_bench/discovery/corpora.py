@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from scd_bench.api import Array, CorpusMethod, Task
+from scd_bench.api import Array, Corpus, CorpusMethod, Task
 from scd_bench.corpus.building import corpus_pair
 from scd_bench.corpus.drawing import sample_corpora
 from scd_bench.corpus.places import pairs_named
@@ -18,6 +18,7 @@ from scd_bench.data.corpus_entry import CorpusEntry
 from scd_bench.data.sampling import Sample, Sampling
 from scd_bench.data.sources import Fetcher
 from scd_bench.errors import InputError
+from scd_bench.progress import Progress
 from scd_bench.registry.outputs import word_scores
 from scd_bench.registry.parts import Part
 from scd_bench.registry.registry import Registry
@@ -58,11 +59,17 @@ class CorpusPair:
 
     @classmethod
     def read(cls, entry: Entry, seed: int, fetcher: Fetcher) -> "CorpusPair":
-        language = entry.info.language
-        old, new = corpus_pair(entry.periods(fetcher), language, fetcher.progress)
-        task = Task(language, {}, (old.size, new.size), seed, (old, new))
+        corpora = corpus_pair(entry.periods(fetcher), entry.info.language, fetcher.progress)
+        return cls.of(entry, corpora, seed, fetcher.progress)
+
+    @classmethod
+    def of(
+        cls, entry: Entry, corpora: Sequence[Corpus], seed: int, progress: Progress
+    ) -> "CorpusPair":
+        old, new = corpora
+        task = Task(entry.info.language, {}, (old.size, new.size), seed, (old, new))
         name = entry.marked(entry.info.name)
-        return cls(name, dataclasses.replace(task, harness=Services(task, fetcher.progress)))
+        return cls(name, dataclasses.replace(task, harness=Services(task, progress)))
 
     def vocabulary(self, min_count: int) -> list[str]:
         """The words that both periods have that often; numbers are no words."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from scd_bench.api import Array, Usage, Word, unit_rows
 from scd_bench.data.catalogue import Entry
-from scd_bench.data.sampling import Sampling
+from scd_bench.data.sampling import Sample, Sampling
 from scd_bench.data.scores import spelling_in
 from scd_bench.data.sources import Fetcher
 from scd_bench.data.text import word_key
@@ -27,15 +27,16 @@ _CONTEXT_WORDS = 120
 
 
 def explain(question: Question, registry: Registry, progress: Progress) -> Report:
-    entry, fetcher = _entry(question, registry), Fetcher(progress)
+    entry, typed = _entry(question, registry), word_key(question.word)
     encoder = registry.part("encoder", question.encoder)
     method = corpus_method(registry, question.method).component if entry.is_corpus else None
-    name, word = _usages(entry, word_key(question.word), question, fetcher)
+    sample = entry.sample(Fetcher(progress), [typed], Sampling(question.max_usages, question.seed))
+    name, word = _word_in(sample, typed, entry)
     usages = word.old + word.new
     beside = [] if method else [_beside(side) for side in (word.old, word.new)]
     vectors = stored_vectors(encoder, [*usages, *(u for side in beside for u in side)], progress).of
     if method:
-        task = CorpusPair.read(entry, question.seed, fetcher).task
+        task = CorpusPair.of(entry, sample.corpora, question.seed, progress).task
         neighbours = [each[0] for each in method.neighbours(task, [name], views.NEIGHBOURS)]
     else:
         sides = zip(beside, (word.old, word.new), strict=True)
@@ -61,8 +62,7 @@ def _entry(question: Question, registry: Registry) -> Entry:
     return entries[0]
 
 
-def _usages(entry: Entry, name: str, question: Question, fetcher: Fetcher) -> tuple[str, Word]:
-    sample = entry.sample(fetcher, [name], Sampling(question.max_usages, question.seed))
+def _word_in(sample: Sample, name: str, entry: Entry) -> tuple[str, Word]:
     sides = sample.sides
     known = {word for word, _ in sides}
     name = spelling_in(known, [name])[name]

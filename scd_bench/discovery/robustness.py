@@ -1,15 +1,16 @@
-"""One method on several pairs of corpora: how far its scores depend on the corpus."""
+"""Runs one method on several pairs of corpora, on the targets and on their shared vocabulary."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from scd_bench.api import Array, CorpusMethod, best_threshold
-from scd_bench.corpus.places import Places
+from scd_bench.api import Array, CorpusMethod
+from scd_bench.corpus.places import Places, pair_name
 from scd_bench.data.corpus_entry import CorpusEntry
 from scd_bench.data.sources import Fetcher
+from scd_bench.discovery.agreement import Agreement
 from scd_bench.discovery.corpora import CorpusPair, entries_named
 from scd_bench.discovery.settings import Comparison
 from scd_bench.errors import InputError, ScdBenchError, describe
@@ -20,128 +21,69 @@ from scd_bench.runner import grid
 from scd_bench.runner.cell import Cell
 from scd_bench.runner.plan import plan
 from scd_bench.runner.run import results_of
-from scd_bench.stats.correlation import spearman
-from scd_bench.stats.evaluation import changed_words
 
-_BIN_WIDTH = 0.05
-_MOST_BINS = 40
-_FEWEST_WORDS_A_BIN = 10
+_WITHOUT_TARGETS = {"gold": None, "targets": None, "words": (), "out": None, "shuffles": 0}
 
 
-@dataclass(frozen=True)
-class Bin:
-    low: float
-    high: float
-    words: int
-    spearman: float | None
-
-
-@dataclass(frozen=True)
 class Robustness:
-    method: str
-    names: list[str]
-    results: list[Result]
-    """One for each pair, or none where there are no targets."""
-    changed: Mapping[str, bool] | None
-    """The binary gold."""
-    vocabulary: list[str]
-    similarities: Array
-    """One minus the score, with a row for each pair and a column for each word."""
+    def __init__(self, request: Comparison, registry: Registry, progress: Progress) -> None:
+        self.registry, self.fetcher = registry, Fetcher(progress)
+        rows, asked = grid.rows(request, registry), request.dataset
+        benchmarks = grid.datasets(asked, registry, request.language) if asked else [(None, None)]
+        if len(rows) != 1 or len(benchmarks) != 1:
+            raise InputError("robustness takes one method and at most one dataset")
+        self.row = rows[0]
+        self.dataset, benchmark = benchmarks[0]
+        if self.row.problem:
+            raise self.row.problem
+        named = entries_named(request.corpus, request.cut, request.language, registry)
+        places = _places([entry.periods(self.fetcher) for entry in named], request.halves)
+        language = request.language or named[0].info.language
+        self.names = [named[0].marked(pair_name(pair)) for pair in places]
+        self.entries = [CorpusEntry(pair, language, benchmark) for pair in places]
+        typed = [place.typed for pair in places for place in pair]
+        self.request = request.model_copy(update={"corpus": typed, "cut": None})
 
-    def decisions(self, at: int) -> dict[str, bool]:
-        result = self.results[at]
-        return changed_words(result.scores, result.threshold) if result.scores else {}
+    def run(self) -> Agreement:
+        request = self.request
+        listed = request.gold or request.targets or request.words or request.dataset
+        has_targets = listed or self.entries[0].targets()
+        cells, results = self._scored(self.entries, request) if has_targets else ([], [])
+        for result in results:
+            common = (word for word in result.scores if all(word in r.scores for r in results))
+            result.scores = {word: result.scores[word] for word in common}
+        words, scores = self._vocabulary_scores()
+        similarities = 1 - np.array(scores).reshape(len(self.entries), len(words))
+        gold = cells[0].benchmark.gold if cells else None
+        changed = gold.binary if gold else None
+        return Agreement(self.row.title, self.names, results, changed, words, similarities)
 
-    def disagreements(self) -> list[str]:
-        decided = [self.decisions(at) for at in range(len(self.results))]
-        words = decided[0] if decided else ()
-        return [word for word in words if len({each[word] for each in decided}) > 1]
+    def _vocabulary_scores(self) -> tuple[list[str], list[Array]]:
+        request, method = self.request, self.row.parts.get("method")
+        pairs = [CorpusPair.read(entry, request.seed, self.fetcher) for entry in self.entries]
+        words = sorted(set.intersection(*(set(p.vocabulary(request.min_count)) for p in pairs)))
+        if method and isinstance(method.component, CorpusMethod):
+            method.key()  # raises where it cannot be used
+            return words, [pair.scores(method.component, words) for pair in pairs]
+        # Every word costs an encoding of its usages.
+        words = sorted(
+            random.Random(request.seed).sample(words, min(len(words), request.vocabulary))
+        )
+        entries = [CorpusEntry(e.places, e.info.language, words=words) for e in self.entries]
+        unrated = request.model_copy(update=_WITHOUT_TARGETS)
+        results = self._scored(entries, unrated)[1] if words else []
+        words = [word for word in words if all(word in each.scores for each in results)]
+        return words, [np.array([each.scores[word] for word in words]) for each in results]
 
-    def oracle_threshold(self, at: int) -> float | None:
-        if not self.changed:
-            return None
-        scores = self.results[at].scores
-        stable = np.array([not self.changed[word] for word in scores])
-        return best_threshold(np.array(list(scores.values())), stable)
-
-    def correlation(self, first: int, second: int) -> float | None:
-        return spearman(self.similarities[first], self.similarities[second])
-
-    def bins(self, first: int, second: int) -> Iterator[Bin]:
-        """Of the words' similarities in the first pair."""
-        own, other = self.similarities[first], self.similarities[second]
-        width = max(_BIN_WIDTH, np.ptp(own) / _MOST_BINS) if len(own) else _BIN_WIDTH
-        places = np.floor(own / width)
-        for place in np.unique(places).tolist():
-            inside = places == place
-            enough = inside.sum() >= _FEWEST_WORDS_A_BIN
-            found = spearman(own[inside], other[inside]) if enough else None
-            yield Bin(
-                round(place * width, 6), round((place + 1) * width, 6), int(inside.sum()), found
-            )
-
-
-def compare_corpora(request: Comparison, registry: Registry, progress: Progress) -> Robustness:
-    fetcher = Fetcher(progress)
-    rows = grid.rows(request, registry)
-    benchmarks = (
-        grid.datasets(request.dataset, registry, request.language) if request.dataset else []
-    )
-    if len(rows) != 1 or len(benchmarks) > 1:
-        raise InputError("robustness takes one method and at most one dataset")
-    if rows[0].problem:
-        raise rows[0].problem
-    typed, benchmark = benchmarks[0] if benchmarks else (None, None)
-    named = entries_named(request.corpus, request.cut, request.language, registry)
-    places = _places([entry.periods(fetcher) for entry in named], request.halves)
-    language = request.language or named[0].info.language
-    entries = [CorpusEntry(pair, language, benchmark) for pair in places]
-    pairs = [CorpusPair.read(entry, request.seed, fetcher) for entry in entries]
-    request = request.model_copy(
-        update={"corpus": [x.typed for p in places for x in p], "cut": None}
-    )
-
-    def scored(
-        columns: Sequence[CorpusEntry], asked: Comparison
+    def _scored(
+        self, entries: Sequence[CorpusEntry], request: Comparison
     ) -> tuple[list[Cell], list[Result]]:
-        cells = plan(asked, registry, fetcher, [(typed, entry) for entry in columns])
-        results = results_of(cells, asked, registry, progress)
+        cells = plan(request, self.registry, self.fetcher, [(self.dataset, x) for x in entries])
+        results = results_of(cells, request, self.registry, self.fetcher.progress)
         for cell in cells:
             if cell.problem:
                 raise ScdBenchError(f"{cell.entry.info.name}: {describe(cell.problem)}")
         return cells, results
-
-    listed = request.gold or request.targets or request.words or benchmark
-    cells, results = scored(entries, request) if listed or entries[0].targets() else ([], [])
-    shared = sorted(set.intersection(*(set(p.vocabulary(request.min_count)) for p in pairs)))
-    method = rows[0].parts.get("method")
-    if method and isinstance(method.component, CorpusMethod):
-        method.key()
-        scores = [pair.scores(method.component, shared) for pair in pairs]
-    else:  # every word costs an encoding of its usages
-        shared = sorted(
-            random.Random(request.seed).sample(shared, min(len(shared), request.vocabulary))
-        )
-        bare: dict[str, object] = {
-            "gold": None,
-            "targets": None,
-            "words": [],
-            "out": None,
-            "shuffles": 0,
-        }
-        columns = [CorpusEntry(e.places, e.info.language, words=shared) for e in entries]
-        sampled = scored(columns, request.model_copy(update=bare))[1] if shared else []
-        shared = [word for word in shared if all(word in each.scores for each in sampled)]
-        scores = [np.array([each.scores[word] for word in shared]) for each in sampled]
-    gold = cells[0].benchmark.gold if cells else None
-    common = set.intersection(*(set(result.scores) for result in results)) if results else set()
-    for result in results:
-        result.scores = {word: score for word, score in result.scores.items() if word in common}
-    names = [named[0].marked(CorpusEntry(pair, None).info.name) for pair in places]
-    similarities = 1 - np.array(scores).reshape(len(pairs), len(shared))
-    return Robustness(
-        rows[0].title, names, results, gold.binary if gold else None, shared, similarities
-    )
 
 
 def _places(places: list[Places], halves: bool) -> list[Places]:

@@ -9,7 +9,7 @@ from string import ascii_uppercase
 
 from matplotlib.figure import Figure
 
-from scd_bench.discovery.robustness import Robustness
+from scd_bench.discovery.agreement import Agreement
 from scd_bench.reports.records import Record
 from scd_bench.reports.report import Report
 from scd_bench.reports.sheet import Sheet, figure, plain_sheet
@@ -18,7 +18,7 @@ from scd_bench.store.files import write_atomically
 _MOST_LABELLED_WORDS = 120
 
 
-def robustness_report(found: Robustness, out: Path | None) -> Report:
+def robustness_report(found: Agreement, out: Path | None) -> Report:
     sheets = [_scores(found), *_disagreements(found), *_correlations(found)]
     drawn = {
         "targets": found.results and _targets(found),
@@ -40,7 +40,7 @@ def _letter(at: int) -> str:
     return ascii_uppercase[at % 26] + "'" * (at // 26)
 
 
-def _record(found: Robustness, at: int) -> Record:
+def _record(found: Agreement, at: int) -> Record:
     fields = {"dataset", "status", "spearman", "interval", "binary", "scores", "threshold"}
     own = found.results[at].model_dump(include=fields) if found.results else {}
     others = [other for other in range(len(found.names)) if other != at]
@@ -58,7 +58,7 @@ def _record(found: Robustness, at: int) -> Record:
     }
 
 
-def _scores(found: Robustness) -> Sheet:
+def _scores(found: Agreement) -> Sheet:
     rows = [[_letter(at), name] for at, name in enumerate(found.names)]
     headings = ["Pair", "Corpora"]
     if any(result.spearman is not None for result in found.results):
@@ -76,7 +76,7 @@ def _scores(found: Robustness) -> Sheet:
     return sheet
 
 
-def _disagreements(found: Robustness) -> list[Sheet]:
+def _disagreements(found: Agreement) -> list[Sheet]:
     if not found.results:
         return []
     pairs, words = range(len(found.names)), found.disagreements()
@@ -92,7 +92,7 @@ def _disagreements(found: Robustness) -> list[Sheet]:
     ]
 
 
-def _correlations(found: Robustness) -> list[Sheet]:
+def _correlations(found: Agreement) -> list[Sheet]:
     sheets = []
     for both in combinations(range(len(found.names)), 2) if found.vocabulary else ():
         for first, second in (both, both[::-1]):
@@ -109,7 +109,7 @@ def _correlations(found: Robustness) -> list[Sheet]:
     return sheets
 
 
-def _targets(found: Robustness) -> Figure:
+def _targets(found: Agreement) -> Figure:
     scores, changed = [result.scores for result in found.results], found.changed
     words = sorted(scores[0], key=scores[0].__getitem__)
     panels = {"Targets": words}
@@ -132,7 +132,7 @@ def _targets(found: Robustness) -> Figure:
     return picture
 
 
-def _bins(found: Robustness) -> Figure:
+def _bins(found: Agreement) -> Figure:
     ordered = [pair for pair in permutations(range(len(found.names)), 2) if 0 in pair]
     picture = Figure((1 + 3 * len(ordered), 7), layout="constrained")
     panels = picture.subplots(2, len(ordered) // 2, squeeze=False).flat
