@@ -41,6 +41,11 @@ def test_files_as_people_save_them(saved):
     )
 
 
+@pytest.mark.parametrize("top", ["Gold\n", "My gold;\n", "Gold;\n;\n", "Wort;Wert 1\n"])
+def test_a_title_or_an_unknown_header_is_no_word(top):
+    assert read_gold(write("gold.csv", f"{top}a;1\nb;2\n")).graded == {"a": 1, "b": 2}
+
+
 def test_decimal_commas_and_decomposed_names():
     text = unicodedata.normalize("NFD", "färg;0,5\nnull;-1,25\n")
     assert read_gold(write("gold.csv", text)).graded == {"färg": 0.5, "null": -1.25}
@@ -89,6 +94,8 @@ def test_a_bad_usage_is_named_by_file_and_line(row, cause):
         ("a\t1\nb\tNaN\n", "line 2: the score of 'b'"),
         ("word\tscore\na\t\nb\t1\n", "line 2: 'a' has no usable score"),
         ("a\t#DIV/0!\nb\t1\n", "line 1: 'a' has no usable score"),
+        ("a\t\nb\t1\n", "line 1: 'a' has no usable score"),
+        ("a\tabout 0.9\nb\t1\n", "line 1: 'a' has no usable score"),
         ("a\tnan\nb\t1\n", "line 1: 'a' has no usable score"),
         ("a\t1\nb\t2\na\t3\n", r"duplicated words: a \(lines 1, 3\)"),
     ],

@@ -22,15 +22,17 @@ class ScoreFile:
 
     def __init__(self, path: Path, known_words: Collection[str] = ()) -> None:
         self.path = path
-        records = [(line, _trimmed(cells)) for line, cells in _records(path)]
+        padded = list(_records(path))
+        records = [(line, _trimmed(cells)) for line, cells in padded]
         first = next((i for i, (_, cells) in enumerate(records) if _has_number(cells)), None)
         if first is None:
             raise InputError(f"{path} has no rows of a word and a number")
         self.header: list[str] = []
-        for line, cells in records[:first]:
+        for (line, cells), (_, whole) in zip(records[:first], padded, strict=False):
+            adjoins = line + 1 == records[first][0] and _is_a_words_row(whole)
             if len(cells) > 1 and find_columns(cells, {"word": _WORD_HEADINGS}):
                 self.header = cells
-            elif self.header or word_key(cells[0]) in known_words or _is_no_score(cells):
+            elif self.header or adjoins or word_key(cells[0]) in known_words or _is_no_score(cells):
                 raise InputError.at(path, line, f"'{cells[0]}' has no usable score")
         self.rows = records[first:]
         self.width = len(self.rows[0][1])
@@ -120,6 +122,13 @@ def _trimmed(cells: list[str]) -> list[str]:
 def _is_no_score(cells: Sequence[str]) -> bool:
     """Whether a line above the first number is a word's row rather than a title."""
     return len(cells) > 1 and (cells[-1].casefold() in _NOT_A_SCORE or cells[-1].startswith("#"))
+
+
+def _is_a_words_row(cells: Sequence[str]) -> bool:
+    """One word, and beside it an empty cell or a number among other text."""
+    if len(cells) < 2 or len(cells[0].split()) != 1:
+        return False
+    return not cells[1].strip() or bool(re.search(r"\d\W\d|^\W*\d", cells[1]))
 
 
 def _has_number(cells: Sequence[str]) -> bool:

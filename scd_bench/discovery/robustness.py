@@ -29,11 +29,11 @@ class Robustness:
     def __init__(self, request: Comparison, registry: Registry, progress: Progress) -> None:
         self.registry, self.fetcher = registry, Fetcher(progress)
         rows, asked = grid.rows(request, registry), request.dataset
-        benchmarks = grid.datasets(asked, registry, request.language) if asked else [(None, None)]
-        if len(rows) != 1 or len(benchmarks) != 1:
+        benchmarks = grid.datasets(asked, registry, request.language) if asked else []
+        if len(rows) != 1 or len(benchmarks) > 1:
             raise InputError("robustness takes one method and at most one dataset")
         self.row = rows[0]
-        self.dataset, benchmark = benchmarks[0]
+        self.dataset, benchmark = benchmarks[0] if benchmarks else (None, None)
         if self.row.problem:
             raise self.row.problem
         named = entries_named(request.corpus, request.cut, request.language, registry)
