@@ -9,6 +9,9 @@ from scipy.linalg import orthogonal_procrustes
 from scipy.spatial.distance import cdist, cosine
 
 import scd_bench
+from scd_bench.api import Usage
+from scd_bench.corpus.tagging import find_tagger
+from scd_bench.progress import Progress
 from scd_bench.stats.change import PeriodTest, deviations_at_its_frequency, q_values
 from scd_bench.testing import assert_conforms
 from scd_bench_plugins.static.procrustes import aligned_distances
@@ -99,17 +102,31 @@ def test_usages_as_a_name_are_dropped_and_not_the_word(cli, toy):
     assert words(cli(f"{DISCOVER} . --plain --method count --format json")) == []
 
 
-def test_spacy_finds_names_and_parses():
-    pytest.importorskip("en_core_web_sm", reason="spaCy's English pipeline is not installed")
-    from scd_bench.api import Usage
-    from scd_bench.corpus.tagging import find_tagger
-    from scd_bench.progress import Progress
+RULES_AS_A_PIPELINE = """
+import spacy
 
+def load(**_):
+    pipeline = spacy.blank("en")
+    noun = {"POS": "NOUN", "MORPH": "Number=Plur", "DEP": "nsubj"}
+    pipeline.add_pipe("attribute_ruler").add([[{"ORTH": "bushes"}]], noun)
+    pipeline.add_pipe("entity_ruler").add_patterns([{"label": "PERSON", "pattern": "Bush"}])
+    return pipeline
+"""
+
+
+@pytest.mark.parametrize("pipeline", ["en_rules", "en_core_web_sm"])
+def test_spacy_finds_names_and_parses(pipeline, monkeypatch):
+    write("site/en_rules.py", RULES_AS_A_PIPELINE)
+    write("site/en_rules-1.dist-info/METADATA", "Name: en_rules\nVersion: 1\n")
+    write("site/en_rules-1.dist-info/entry_points.txt", "[spacy_models]\nen_rules = en_rules\n")
+    monkeypatch.syspath_prepend("site")
+    pytest.importorskip(pipeline, reason="spaCy's English pipeline is not installed")
     usages = [
         Usage("bush", 1, "Two green bushes grew by the wall.", 10, 16),
         Usage("bush", 2, "Yesterday President George Bush spoke in Texas.", 27, 31),
     ]
-    names, parses = (find_tagger((), "en", None, x).parses(usages, {}, Progress()) for x in (1, 0))
+    taggers = (find_tagger((), "en", pipeline, names_only) for names_only in (True, False))
+    names, parses = (tagger.parses(usages, {}, Progress()) for tagger in taggers)
     assert [parse.is_name for parse in names] == [False, True]
     assert (parses[0].features["Number"], parses[0].relation) == ("Plur", "nsubj")
 

@@ -87,6 +87,12 @@ def test_a_known_model_encodes_without_importing_transformers(cli, tiny_model):
     assert "Encoding" in running.communicate()[1] and running.returncode == 0
 
 
+def test_an_absent_device_is_named(cli, tiny_model, monkeypatch):
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+    line = f"run --encoder hf:model={tiny_model},device=mps --dataset sample --format json"
+    assert "finds no such device" in cli(line, code=1).json[0]["reason"]
+
+
 def test_reduced_precision_stays_close_and_conforms(tiny_model):
     exact, reduced = (
         HuggingFace(model=str(tiny_model), precision=p) for p in ("float32", "bfloat16")

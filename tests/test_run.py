@@ -122,6 +122,18 @@ def test_a_mistyped_name_gets_the_nearest(cli, options, nearest):
     assert f"did you mean {nearest}" in cli(f"run {options}", code=2).err
 
 
+def test_natural_mistakes_are_told_the_right_form(cli):
+    assert "hf:model=org/bert" in cli("run --encoder org/bert", code=2).err
+    assert "repeat --method" in cli("run --method sdml,cosine", code=2).err
+    assert "such as en" in cli("run --method random --language German", code=2).err
+    assert "...\n" not in cli("--help").out.partition("Commands")[2]
+
+
+@pytest.mark.parametrize("tag", ["DE", "de-AT", "de_DE"])
+def test_a_language_may_be_typed_as_any_tag(cli, toy, tag):
+    assert cli(f"run {toy} --language {tag} --format json").json[0]["data"]["language"] == "de"
+
+
 def test_a_toml_file_describes_a_run_with_paths_beside_it(cli, toy):
     write(
         "ci/run.toml",

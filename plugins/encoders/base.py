@@ -109,7 +109,7 @@ class TransformerEncoder(Encoder):
 
     @property
     def chosen_device(self) -> str:
-        return hardware.best_device() if self.device == "auto" else self.device
+        return hardware.device_for(self.device)
 
     def load(self, weights_only: bool) -> Any:
         from .network import load_model

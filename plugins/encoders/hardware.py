@@ -4,21 +4,24 @@ import os
 import platform
 from importlib.metadata import version
 
-from scd_bench.api import remember
+from scd_bench.api import UnavailableError, remember
 
 
-def best_device() -> str:
+def device_for(asked: str) -> str:
     import torch
 
-    if torch.cuda.is_available():
-        return "cuda"
-    return "mps" if torch.backends.mps.is_available() else "cpu"
+    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+    if asked == "auto":
+        return next((device for device, there in present.items() if there), "cpu")
+    if not present.get(asked.partition(":")[0], True):
+        raise UnavailableError(f"device={asked}: torch {torch.__version__} finds no such device")
+    return asked
 
 
 def has_fast_bfloat16(device: str) -> bool:
     """Remembered for each machine, so that repeating a run need not import torch."""
     return remember(
-        lambda: _probe_bfloat16(best_device() if device == "auto" else device),
+        lambda: _probe_bfloat16(device_for(device) if device == "auto" else device),
         bfloat16_on=device,
         machine=platform.node(),
         torch=version("torch"),

@@ -22,7 +22,7 @@ def analyze(
     plugin: output.Plugins = None,
     format: output.FormatOption = output.Format.table,
 ) -> None:
-    """Find the dimensions of an encoder that follow semantic change."""
+    """Find an encoder's dimensions that follow change."""
     from scd_bench.analysis import tables
     from scd_bench.analysis.dimensions import analyse
     from scd_bench.analysis.pictures import write_pictures

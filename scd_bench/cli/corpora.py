@@ -142,7 +142,7 @@ def robustness(
     scheduler: output.Scheduler = None,
     format: output.FormatOption = Format.table,
 ) -> None:
-    """Run one method on several pairs of corpora, and show where they disagree."""
+    """Show how far a method depends on its corpora."""
     _print("robustness", _joined(dict(locals())))
 
 

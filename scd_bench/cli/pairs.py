@@ -71,7 +71,7 @@ def wic(
     plugin: output.Plugins = None,
     format: output.FormatOption = output.Format.table,
 ) -> None:
-    """Test how often an encoder and a metric tell whether two usages share a sense."""
+    """Test how well an encoder tells senses apart in pairs."""
     from scd_bench.analysis.wic import Trial, accuracies
     from scd_bench.progress import Progress
     from scd_bench.registry.registry import Registry

@@ -24,7 +24,7 @@ def leaderboard(
         Option(metavar="DIR", help="Write leaderboard.md and .html here, without the gold."),
     ] = None,
 ) -> None:
-    """Print stored results as one table, with any published figures beside them."""
+    """Print stored results, beside any published figures."""
     from scd_bench.reports.board import Board
     from scd_bench.reports.published import read_published
     from scd_bench.results.files import read_results
@@ -67,7 +67,7 @@ def score(
     format: output.FormatOption = output.Format.table,
     details: output.Details = False,
 ) -> None:
-    """Evaluate another program's answers, and store them as results."""
+    """Evaluate and store another program's answers."""
     from scd_bench.progress import Progress
     from scd_bench.registry.registry import Registry
     from scd_bench.reports.board import Board

@@ -33,7 +33,8 @@ class Robustness:
         if len(rows) != 1 or len(benchmarks) > 1:
             raise InputError("robustness takes one method and at most one dataset")
         self.row = rows[0]
-        self.dataset, benchmark = benchmarks[0] if benchmarks else (None, None)
+        dataset, benchmark = benchmarks[0] if benchmarks else (None, None)
+        self.dataset: object = dataset
         if self.row.problem:
             raise self.row.problem
         named = entries_named(request.corpus, request.cut, request.language, registry)

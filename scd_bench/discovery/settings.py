@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, PositiveInt
 
-from scd_bench.runner.request import Paths, Request, Texts
+from scd_bench.runner.request import Language, Paths, Request, Texts
 
 
 class _OnCorpora(BaseModel):
@@ -13,7 +13,7 @@ class _OnCorpora(BaseModel):
 
     corpus: Texts = []
     cut: int | None = None
-    language: str | None = None
+    language: Language | None = None
     encoder: Any = "sense-base"
     method: Any = "context-mean"
     seed: Annotated[int, Field(ge=0)] = 0

@@ -80,13 +80,23 @@ class Registry:
             choice = _folder_spec(choice)
         entry = self.by_kind[kind].get(spec_name(choice))
         if entry is None or isinstance(entry.item, Card):
-            error = unknown(kind, spec_name(choice), self.by_kind[kind])
+            error = self._unknown(kind, spec_name(choice))
             if self.broken:  # the name may well be theirs
                 raise UnavailableError("; ".join([str(error), *self.broken]))
             raise error
         component = instantiate(entry.item, choice)
         part = Part(component, entry.code, entry.plugin)
         return self._parts.setdefault((kind, component.spec()), part)
+
+    def _unknown(self, kind: str, name: str) -> InputError:
+        known = self.by_kind[kind]
+        if "," in name:
+            return InputError(f"unknown {kind} '{name}'; repeat --{kind} for each name")
+        error = unknown(kind, name, known)
+        for default in self.defaults(kind):
+            if hasattr(known[default].item, "model"):
+                return InputError(f"{error} (a model is named as {default}:model={name})")
+        return error
 
     def _object_part(self, kind: str, choice: object) -> Part[Any]:
         _check_class(kind, choice if isinstance(choice, type) else type(choice))

@@ -1,11 +1,12 @@
 """What a run is asked to do, whether by options, a TOML file or the Python call."""
 
+import re
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt
 
 from scd_bench.data.benchmark import Selection
 from scd_bench.data.scores import read_words
@@ -24,6 +25,14 @@ def _words(value: Any) -> Any:
     return [word_key(str(word)) for word in words if str(word).strip()]
 
 
+def _language(tag: str) -> str:
+    """`DE` and `de-AT` are `de`, by which lemmatisers, models and training sets are chosen."""
+    if found := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", tag.strip().lower()):
+        return found[1]
+    raise InputError(f"the language '{tag}' is not a code such as en, de or sv")
+
+
+Language = Annotated[str, AfterValidator(_language)]
 Choices = Annotated[list[Any], BeforeValidator(_listed)]
 Paths = Annotated[list[Path], BeforeValidator(_listed)]
 Texts = Annotated[list[str], BeforeValidator(lambda value: [*map(str, _listed(value))])]
@@ -43,7 +52,7 @@ class Request(BaseModel):
     targets: Path | None = None
     gold: Path | None = None
     words: Annotated[list[str], BeforeValidator(_words)] = []
-    language: str | None = None
+    language: Language | None = None
     tagger: str | None = None
     max_usages: PositiveInt | Literal["all"] | None = None
     seed: Annotated[int, Field(ge=0)] = 0
