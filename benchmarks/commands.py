@@ -9,7 +9,18 @@ from pathlib import Path
 
 from timing import Ratio, seconds, write_made_up_results
 
+from scd_bench_plugins.encoders.checkpoint import XLM_R_BASE
+
 _FILES = 1000
+_FIRST_VECTOR = (
+    f"""from transformers import AutoModel, AutoTokenizer
+tokenizer, model = (x.from_pretrained("{XLM_R_BASE}", local_files_only=True)
+                    for x in (AutoTokenizer, AutoModel))
+model(**tokenizer("a bank", return_tensors="pt"))""",
+    """from scd_bench.api import Usage
+from scd_bench.registry.registry import Registry
+Registry().part("encoder", "hf").component.encode([Usage("bank", 1, "a bank", 2, 6)])""",
+)
 
 
 def _timed(*arguments: str, repeats: int = 1, **variables: str) -> float:
@@ -31,6 +42,13 @@ def repeating() -> Iterator[Ratio]:
         f"{again:.2f} s",
         first / again,
     )
+
+
+def starting() -> Iterator[Ratio]:
+    """A new process's time to its first vector, with the model on disk and used before."""
+    theirs, ours = (_timed("-c", program, repeats=3) for program in _FIRST_VECTOR)
+    peer = f"transformers: {theirs:.1f} s"
+    yield Ratio("Starting up, XLM-R base", peer, f"{ours:.1f} s", theirs / ours)
 
 
 def leaderboard() -> Iterator[Ratio]:

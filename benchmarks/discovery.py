@@ -56,9 +56,8 @@ def discovered(texts: list[dict[str, str]], **options: object) -> list[str]:
             folder.mkdir()
             for name, text in files.items():
                 (folder / name).write_text(text, "utf-8")
-        return [
-            each["word"] for each in scd_bench.discover(*folders, language="en", **options).records
-        ]
+        report = scd_bench.discover(*folders, language="en", tagger="en_core_web_sm", **options)
+        return [each["word"] for each in report.records]
 
 
 def row(pipeline: str, found: list[str], planted: set[str], unchanged: object = "") -> str:

@@ -19,6 +19,7 @@ BENCHMARKS = {
     "grid": aggregators.grid,
     "itml": itml.fitting,
     "apd": itml.apd,
+    "start": commands.starting,
     "repeat": commands.repeating,
     "leaderboard": commands.leaderboard,
 }
