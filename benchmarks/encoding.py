@@ -1,6 +1,7 @@
 """Encoding speed on RuShiftEval's usages. Tokenising is timed; loading the model is not."""
 
 from collections.abc import Callable, Iterator, Sequence
+from statistics import median
 from typing import Any
 
 from peer import BASE, LARGE, marked_checkpoint, word_transformer
@@ -9,6 +10,7 @@ from timing import Ratio, real_usages, seconds
 from scd_bench.api import Usage
 from scd_bench.registry.registry import Registry
 
+_ROUNDS = 3
 _USAGES = 256
 _USAGES_FOR_LARGE = 96
 
@@ -31,10 +33,12 @@ def same_model() -> Iterator[Ratio]:
     from sentence_transformers import SentenceTransformer
 
     usages, folder = real_usages("rushifteval-1", _USAGES), marked_checkpoint(BASE)
-    work, ours = "Encoding, XLM-R base", _our_rate(f"xl-lexeme:model={folder}", usages)
-    yield _ratio(
-        work, "WordTransformer", _USAGES / word_transformer(folder, usages)["seconds"], ours
-    )
+    work, rounds = "Encoding, XLM-R base", []
+    for _ in range(_ROUNDS):  # in turn, as a shared machine's speed drifts
+        theirs = _USAGES / word_transformer(folder, usages)["seconds"]
+        rounds.append((theirs, _our_rate(f"xl-lexeme:model={folder}", usages)))
+    theirs, ours = map(median, zip(*rounds, strict=True))
+    yield _ratio(work, "WordTransformer", theirs, ours)
     marked = [f"{u.text[: u.start]}<t>{u.target}</t>{u.text[u.end :]}" for u in usages]
     model = SentenceTransformer(folder, device="cpu")
     yield _ratio(work, "sentence-transformers", _rate(model.encode, marked, repeats=1), ours)

@@ -6,11 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.torch import load_file, save_file
 from tiny_models import save_tiny_model
+from torch.nn.functional import scaled_dot_product_attention
 from transformers import AutoModel, AutoTokenizer
 
 from scd_bench import InputError
 from scd_bench.api import Usage
 from scd_bench.testing import assert_conforms
+from scd_bench_plugins.encoders.attention import Attention
 from scd_bench_plugins.encoders.hf import HuggingFace
 from scd_bench_plugins.encoders.xl_lexeme import XlLexeme
 
@@ -115,6 +117,14 @@ def test_the_window_keeps_the_target_however_long_the_text(narrow, before, after
         "bank"
     ]
     assert len(window.ids) == min(16, before + after + 3)
+
+
+@given(st.lists(st.integers(1, 70), min_size=1, max_size=5))
+def test_attention_stays_within_each_window(lengths):
+    rows = torch.randn(sum(lengths), 3, 2, 4, generator=torch.Generator().manual_seed(0))
+    alone = [scaled_dot_product_attention(*x.permute(1, 2, 0, 3)) for x in rows.split(lengths)]
+    together = Attention(lengths, 2, rows.dtype, rows.device)(rows.flatten(1))
+    np.testing.assert_allclose(together, torch.cat(alone, 1).transpose(0, 1).flatten(1), atol=1e-5)
 
 
 def test_xl_lexeme_marks_the_target_and_pools_everything(tmp_path):

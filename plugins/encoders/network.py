@@ -17,7 +17,7 @@ from scd_bench.api import Array, InputError
 from .tokens import Tokens
 
 # On a CPU the activations should stay in cache; an accelerator needs far more to be kept busy.
-_CPU_BATCH_TOKENS = 1024
+_CPU_BATCH_TOKENS = 768
 _ACCELERATOR_BATCH_TOKENS = 16_384
 _MOST_CPU_WORKERS = 4
 

@@ -1,19 +1,19 @@
 """The BERT family's forward pass with no padding, and no work that pooling would discard.
 
 A batch is one matrix with a row for each real token. Only attention needs to know where a
-window ends, and it runs on each run of equally long windows. Matrix products use the chosen
-precision; the residual stream and the normalisation stay in float32.
+window ends. Matrix products use the chosen precision; the residual stream and the normalisation
+stay in float32.
 """
 
 from collections.abc import Sequence
-from itertools import chain, groupby
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
+from .attention import Attention
 from .linear import FixedLinear
 from .network import Network, span_means, span_rows
 from .tokens import Tokens
@@ -25,9 +25,9 @@ def _joined(parts: Sequence[Any], dtype: torch.dtype, gelu: bool = False) -> Fix
 
 
 class _Layer:
-    def __init__(self, layer: Any, heads: int, dtype: torch.dtype) -> None:
+    def __init__(self, layer: Any, dtype: torch.dtype) -> None:
         attention = layer.attention.self
-        self.heads, self.dtype = heads, dtype
+        self.dtype = dtype
         self.query_key_value = _joined([attention.query, attention.key, attention.value], dtype)
         self.attention_out = _joined([layer.attention.output.dense], dtype)
         self.attention_norm = layer.attention.output.LayerNorm
@@ -35,22 +35,13 @@ class _Layer:
         self.down = _joined([layer.output.dense], dtype)
         self.output_norm = layer.output.LayerNorm
 
-    def __call__(self, hidden: Tensor, runs: list[tuple[int, int]], keep: Tensor | None) -> Tensor:
+    def __call__(self, hidden: Tensor, attend: Attention, keep: Tensor | None) -> Tensor:
         """The next hidden state: every row of it, or only the rows in `keep`."""
-        context = self._attend(self.query_key_value(hidden.to(self.dtype)), runs)
+        context = attend(self.query_key_value(hidden.to(self.dtype)))
         if keep is not None:
             hidden, context = hidden[keep], context[keep]
         hidden = self.attention_norm(hidden.add_(self.attention_out(context)))
         return self.output_norm(hidden.add_(self.down(self.up(hidden.to(self.dtype)))))
-
-    def _attend(self, projected: Tensor, runs: list[tuple[int, int]]) -> Tensor:
-        contexts = []
-        sizes = [count * length for count, length in runs]
-        for rows, (count, length) in zip(projected.split(sizes), runs, strict=True):
-            query, key, value = rows.view(count, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
-            context = functional.scaled_dot_product_attention(query, key, value)
-            contexts.append(context.transpose(1, 2).reshape(count * length, -1))
-        return torch.cat(contexts)
 
 
 class PackedNetwork(Network):
@@ -59,14 +50,13 @@ class PackedNetwork(Network):
     def __init__(self, model: Any, layers: Sequence[int], precision: str, device: str) -> None:
         super().__init__(model, layers, precision, device)
         self.embeddings = model.embeddings.to(self.device)
-        self.stack = [
-            _Layer(layer.to(self.device), model.config.num_attention_heads, self.dtype)
-            for layer in model.encoder.layer[: max(layers)]
-        ]
+        self.heads: int = model.config.num_attention_heads
+        needed = model.encoder.layer[: max(layers)]
+        self.stack = [_Layer(layer.to(self.device), self.dtype) for layer in needed]
 
     def forward(self, batch: Sequence[Tokens]) -> Tensor:
         lengths = [len(window.ids) for window in batch]
-        runs = [(len(list(run)), length) for length, run in groupby(lengths)]
+        attend = Attention(lengths, self.heads, self.dtype, self.device)
         offsets = np.cumsum([0, *lengths[:-1]])
         rows, span_lengths = span_rows(batch, offsets)
         keep = self._tensor(rows)
@@ -75,7 +65,7 @@ class PackedNetwork(Network):
         states = [hidden[keep]] if 0 in self.layers else []
         for depth, layer in enumerate(self.stack, start=1):
             last = depth == len(self.stack)
-            hidden = layer(hidden, runs, keep if last else None)
+            hidden = layer(hidden, attend, keep if last else None)
             if depth in self.layers:
                 states.append(hidden if last else hidden[keep])
         return span_means(states, span_lengths)
