@@ -47,7 +47,7 @@ def sample_corpora(
         )
     ]
     counts = {
-        (word, period): corpus.counts.get(corpus.spelling(word), 0)
+        (word, period): corpus.count(corpus.spelling(word))
         for period, corpus in enumerate(corpora, start=1)
         for word in targets
     }

@@ -120,13 +120,19 @@ class Corpus:
 
     @cached_property
     def ids(self) -> dict[str, int]:
-        return {lemma: at for at, lemma in enumerate(self.lemmas)}
+        return dict(zip(self.lemmas, count()))
 
     @cached_property
     def counts(self) -> dict[str, int]:
         """How often each word occurs; punctuation is left out."""
         pairs = zip(self.lemmas, self.summary["counts"], strict=True)
         return dict(compress(pairs, self._is_word.tolist()))
+
+    def count(self, lemma: str) -> int:
+        """One entry of `counts`, without going through the whole vocabulary."""
+        return (
+            self.summary["counts"][self.ids[lemma]] if lemma in self.ids and is_word(lemma) else 0
+        )
 
     @cached_property
     def _is_word(self) -> NDArray[np.bool_]:
@@ -153,7 +159,7 @@ class Corpus:
         spellings = [word]
         if not self.styles.isdisjoint(("raw", "aligned")):
             spellings += [word.lower(), bare(word), bare(word).lower()]
-        return next((spelling for spelling in spellings if spelling in self.counts), word)
+        return next(filter(self.count, spellings), word)
 
     def read(self, chunk: int, column: str) -> bytes:
         with _opened(self.path, "ro") as database:
