@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from statistics import median
 from typing import Any
 
-from peer import BASE, LARGE, marked_checkpoint, word_transformer
+from peer import marked_checkpoint, word_transformer
 from timing import Ratio, real_usages, seconds
 
 from scd_bench.api import Usage
 from scd_bench.registry.registry import Registry
+from scd_bench_plugins.encoders.checkpoint import XLM_R_BASE, XLM_R_LARGE
 
 _ROUNDS = 3
 _USAGES = 256
@@ -32,7 +33,7 @@ def same_model() -> Iterator[Ratio]:
     import torch
     from sentence_transformers import SentenceTransformer
 
-    usages, folder = real_usages("rushifteval-1", _USAGES), marked_checkpoint(BASE)
+    usages, folder = real_usages("rushifteval-1", _USAGES), marked_checkpoint(XLM_R_BASE)
     work, rounds = "Encoding, XLM-R base", []
     for _ in range(_ROUNDS):  # in turn, as a shared machine's speed drifts
         theirs = _USAGES / word_transformer(folder, usages)["seconds"]
@@ -50,7 +51,7 @@ def same_model() -> Iterator[Ratio]:
 def shipped_encoders() -> Iterator[Ratio]:
     usages = real_usages("rushifteval-1", _USAGES)
     few = usages[:_USAGES_FOR_LARGE]
-    theirs = len(few) / word_transformer(marked_checkpoint(LARGE), few)["seconds"]
+    theirs = len(few) / word_transformer(marked_checkpoint(XLM_R_LARGE), few)["seconds"]
     large, base = (_our_rate(name, usages) for name in ("sense-large", "sense-base"))
     yield _ratio("Encoding, sense-large", "WordTransformer, XLM-R large", theirs, large)
     yield _ratio("Encoding, sense-base", "sense-large", large, base)

@@ -3,9 +3,10 @@
 import sys
 
 import numpy as np
-from peer import BASE, marked_checkpoint, word_transformer
+from peer import marked_checkpoint, word_transformer
 
 from scd_bench.api import Usage
+from scd_bench_plugins.encoders.checkpoint import XLM_R_BASE
 from scd_bench_plugins.encoders.xl_lexeme import XlLexeme
 
 _FILLERS = [
@@ -27,7 +28,7 @@ def usages() -> list[Usage]:
 
 
 def main() -> None:
-    folder, cases = marked_checkpoint(BASE), usages()
+    folder, cases = marked_checkpoint(XLM_R_BASE), usages()
     theirs = word_transformer(folder, cases)
     encoder = XlLexeme(model=folder, precision="float32")
     tokens = [window.ids for window in encoder.tokenize(cases)]

@@ -11,8 +11,6 @@ from typing import Any
 from scd_bench.api import Usage
 from scd_bench_plugins.encoders.hf import HuggingFace
 
-BASE, LARGE = "FacebookAI/xlm-roberta-base", "FacebookAI/xlm-roberta-large"
-
 
 def _call(*arguments: object) -> None:
     script = Path(__file__).with_name("peer_script.py")

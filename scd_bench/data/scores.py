@@ -28,11 +28,11 @@ class ScoreFile:
         if first is None:
             raise InputError(f"{path} has no rows of a word and a number")
         self.header: list[str] = []
-        for (line, cells), (_, whole) in zip(records[:first], padded, strict=False):
-            adjoins = line + 1 == records[first][0] and _is_a_words_row(whole)
+        for line, whole in padded[:first]:
+            cells, adjoins = _trimmed(whole), line + 1 == records[first][0]
             if len(cells) > 1 and find_columns(cells, {"word": _WORD_HEADINGS}):
                 self.header = cells
-            elif self.header or adjoins or word_key(cells[0]) in known_words or _is_no_score(cells):
+            elif self.header or word_key(cells[0]) in known_words or _is_no_score(whole, adjoins):
                 raise InputError.at(path, line, f"'{cells[0]}' has no usable score")
         self.rows = records[first:]
         self.width = len(self.rows[0][1])
@@ -119,16 +119,16 @@ def _trimmed(cells: list[str]) -> list[str]:
     return cells
 
 
-def _is_no_score(cells: Sequence[str]) -> bool:
-    """Whether a line above the first number is a word's row rather than a title."""
-    return len(cells) > 1 and (cells[-1].casefold() in _NOT_A_SCORE or cells[-1].startswith("#"))
+def _is_no_score(cells: list[str], adjoins: bool) -> bool:
+    """Whether a line above the first number is a word's row rather than a title.
 
-
-def _is_a_words_row(cells: Sequence[str]) -> bool:
-    """One word, and beside it an empty cell or a number among other text."""
-    if len(cells) < 2 or len(cells[0].split()) != 1:
-        return False
-    return not cells[1].strip() or bool(re.search(r"\d\W\d|^\W*\d", cells[1]))
+    Directly above it, so is one word beside an empty cell, or beside a number among other text.
+    """
+    *others, last = _trimmed(cells)
+    if others and (last.casefold() in _NOT_A_SCORE or last.startswith("#")):
+        return True
+    one_word = adjoins and len(cells) > 1 and len(cells[0].split()) == 1
+    return one_word and (not cells[1].strip() or bool(re.search(r"\d\W\d|^\W*\d", cells[1])))
 
 
 def _has_number(cells: Sequence[str]) -> bool:

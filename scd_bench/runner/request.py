@@ -27,7 +27,7 @@ def _words(value: Any) -> Any:
 
 def _language(tag: str) -> str:
     """`DE` and `de-AT` are `de`, by which lemmatisers, models and training sets are chosen."""
-    if found := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", tag.strip().lower()):
+    if found := re.fullmatch(r"([a-z]{2,3})([-_]\w+(-\w+)*)?", tag.strip().lower()):
         return found[1]
     raise InputError(f"the language '{tag}' is not a code such as en, de or sv")
 
