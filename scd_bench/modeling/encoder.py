@@ -3,20 +3,19 @@
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field
 
-from scd_bench.api import Array, Encoder, InputError, UnavailableError, Usage
+from scd_bench.api import Array, Encoder, InputError, NotApplicableError, UnavailableError, Usage
 from scd_bench.modeling.checkpoint import SMALL_PUBLIC_MODEL, Checkpoint, find_checkpoint
-from scd_bench.modeling.hardware import device_for, has_fast_bfloat16
+from scd_bench.modeling.hardware import device_for, has_fast_bfloat16, has_int8
 from scd_bench.modeling.tokens import TokenWindow
 
 if TYPE_CHECKING:
     from scd_bench.modeling.network import Network
 
 TokenCount = Annotated[int, Field(ge=8)]
-Precision = Literal["auto", "float32", "bfloat16"]
 _PACKED_ARCHITECTURES = {"bert", "camembert", "roberta", "xlm-roberta"}
 
 
@@ -32,8 +31,8 @@ class TransformerEncoder(Encoder):
     """The model's branch, tag or commit."""
     max_tokens: TokenCount | None = None
     """A longer text is cut around the target."""
-    precision: Precision = "auto"
-    """`auto` is `bfloat16` where the model and the hardware allow it."""
+    precision: Literal["auto", "float32", "bfloat16", "int8"] = "auto"
+    """`auto` is `bfloat16` where the model and the hardware allow it, and otherwise `float32`."""
     device: Annotated[str, Field(pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")] = "auto"
     """One of `auto`, `cpu`, `mps`, `cuda` or `cuda:N`."""
     allow_pickle: bool = False
@@ -102,11 +101,23 @@ class TransformerEncoder(Encoder):
 
     @property
     def chosen_precision(self) -> str:
+        if self.precision == "int8" and not self._suits_int8():
+            raise UnavailableError(
+                "precision=int8 needs a BERT or RoBERTa model, and an x86 processor as the device"
+            )
         if self.precision != "auto":
             return self.precision
         # Reduced precision has been checked against float32 on the packed network only.
         reduced = self.packable and has_fast_bfloat16(self.device)
         return "bfloat16" if reduced else "float32"
+
+    def _suits_int8(self) -> bool:
+        is_packed = self.network_kind(self.packable).needs_weights_only
+        return is_packed and has_int8(self.device)
+
+    def for_many_words(self) -> Self:
+        is_slow = self.precision == "auto" and self.chosen_precision == "float32"
+        return self.with_parameters(precision="int8") if is_slow and self._suits_int8() else self
 
     @cached_property
     def network(self) -> Network:
@@ -123,6 +134,8 @@ class TransformerEncoder(Encoder):
 
     def for_training(self) -> dict[str, Any]:
         """Returns the parameters with which a recipe starts from this encoder."""
+        if self.precision == "int8":
+            raise NotApplicableError("a model cannot be trained in int8; leave out precision=")
         shared = {key: getattr(self, key) for key in ("model", "precision", "device")}
         return shared | {"revision": self.revision or "main", "allow_pickle": self.trusts_pickle()}
 

@@ -35,9 +35,7 @@ def has_fast_bfloat16(device: str) -> bool:
     return remember(
         lambda: _probe_bfloat16(device_for(device) if device == "auto" else device),
         fast_bfloat16_on=device,
-        machine=platform.node(),
-        torch=version("torch"),
-        visible=os.environ.get("CUDA_VISIBLE_DEVICES"),
+        **_machine(),
     )
 
 
@@ -50,3 +48,17 @@ def _probe_bfloat16(device: str) -> bool:
     if hasattr(torch.cpu, "get_capabilities"):
         return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     return getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
+
+
+def has_int8(device: str) -> bool:
+    """The answer is remembered in the same way."""
+    return remember(
+        lambda: platform.machine().lower() in ("x86_64", "amd64") and device_for(device) == "cpu",
+        int8_on=device,
+        **_machine(),
+    )
+
+
+def _machine() -> dict[str, str | None]:
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    return {"machine": platform.node(), "torch": version("torch"), "visible": visible}

@@ -5,7 +5,7 @@ window ends. Matrix products use the chosen precision; the residual stream and t
 stay in float32.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -16,29 +16,32 @@ from torch import Tensor
 from torch.nn import functional
 
 from scd_bench.modeling.attention import Attention
+from scd_bench.modeling.int8 import Int8Linear
 from scd_bench.modeling.linear import FixedLinear
 from scd_bench.modeling.network import Network, indices, span_means, span_rows
 from scd_bench.modeling.tokens import TokenWindow
 
 _ROWS_IN_MULTIPLES_OF = 16
-
-
-def _joined(parts: Sequence[Any], dtype: torch.dtype, gelu: bool = False) -> FixedLinear:
-    weight, bias = torch.cat([p.weight for p in parts]), torch.cat([p.bias for p in parts])
-    return FixedLinear(weight, bias, dtype, gelu)
+_CALIBRATION_WINDOWS, _CALIBRATION_TOKENS, _COMMON_TOKENS = 12, 32, 20_000
 
 
 class _Layer:
-    def __init__(self, layer: Any, dtype: torch.dtype, is_last: bool) -> None:
+    def __init__(self, layer: Any, dtype: torch.dtype, in_int8: bool, is_last: bool) -> None:
+        def joined(*parts: Any, gelu: bool = False) -> Callable[[Tensor], Tensor]:
+            weight, bias = torch.cat([x.weight for x in parts]), torch.cat([x.bias for x in parts])
+            if in_int8:
+                return Int8Linear(weight, bias, gelu)
+            return FixedLinear(weight, bias, dtype, gelu)
+
         attention = layer.attention.self
         maps = [attention.query, attention.key, attention.value]
         self.dtype = dtype
-        self.query = _joined(maps[:1], dtype) if is_last else None
-        self.projection = _joined(maps[1:] if is_last else maps, dtype)
-        self.attention_out = _joined([layer.attention.output.dense], dtype)
+        self.query = joined(maps[0]) if is_last else None
+        self.projection = joined(*maps[1:] if is_last else maps)
+        self.attention_out = joined(layer.attention.output.dense)
         self.attention_norm = layer.attention.output.LayerNorm
-        self.up = _joined([layer.intermediate.dense], dtype, gelu=True)
-        self.down = _joined([layer.output.dense], dtype)
+        self.up = joined(layer.intermediate.dense, gelu=True)
+        self.down = joined(layer.output.dense)
         self.output_norm = layer.output.LayerNorm
 
     def __call__(self, hidden: Tensor, attend: Attention, keep: Tensor) -> Tensor:
@@ -64,11 +67,25 @@ class PackedNetwork(Network):
     needs_weights_only = True
 
     def __init__(self, model: Any, layers: Sequence[int], precision: str, device: str) -> None:
-        super().__init__(model, layers, precision, device)
+        in_int8 = precision == "int8"
+        super().__init__(model, layers, "float32" if in_int8 else precision, device)
         self.embeddings = model.embeddings.to(self.device)
         self.heads: int = model.config.num_attention_heads
         needed = model.encoder.layer[: max(layers)]
-        self.stack = [_Layer(x.to(self.device), self.dtype, x is needed[-1]) for x in needed]
+        self.stack = [
+            _Layer(layer.to(self.device), self.dtype, in_int8, layer is needed[-1])
+            for layer in needed
+        ]
+        if in_int8:
+            self._calibrate(model.config.vocab_size)
+
+    @torch.inference_mode()
+    def _calibrate(self, vocabulary: int) -> None:
+        """Seeded random tokens favour no language, and keep a vector independent of the data."""
+        length = min(_CALIBRATION_TOKENS, self.max_positions)
+        draw, shape = np.random.default_rng(0), (_CALIBRATION_WINDOWS, length)
+        tokens = draw.integers(min(_COMMON_TOKENS, vocabulary), size=shape)
+        self.by_layer([TokenWindow(ids, 0, length) for ids in tokens.tolist()])
 
     def by_layer(self, batch: Sequence[TokenWindow]) -> Tensor:
         lengths = [len(window.ids) for window in batch]

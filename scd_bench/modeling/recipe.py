@@ -12,7 +12,7 @@ from scd_bench.api import Component, InputError, Recipe, TrainingJob
 from scd_bench.modeling.backbone import Backbone
 from scd_bench.modeling.card import EncoderCard
 from scd_bench.modeling.checkpoint import XLM_R_BASE
-from scd_bench.modeling.encoder import Precision, TokenCount
+from scd_bench.modeling.encoder import TokenCount
 from scd_bench.modeling.hugging_face import HuggingFace
 from scd_bench.modeling.objective import Objective
 
@@ -63,7 +63,7 @@ class TransformerRecipe(Recipe):
     """Training ends after this many steps at the latest."""
     minutes: Positive | None = None
     """Training ends after this many minutes at the latest."""
-    precision: Precision = "auto"
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
     """`auto` is `bfloat16` where the model and the hardware allow it."""
     device: str = "auto"
     """One of `auto`, `cpu`, `mps`, `cuda` or `cuda:N`."""

@@ -95,7 +95,7 @@ def _agrees(encoder: Part[Encoder], store: VectorStore, stored: list[Input]) -> 
     ((_, (fresh,), fields),), old = _encoded([encoder.component], [probes]), store.read(probes)
     if fresh.shape != old.shape or not fields <= store.fields():
         return False
-    half = encoder.parameters.get("precision") in ("bfloat16", "float16")
+    half = encoder.parameters.get("precision") in ("bfloat16", "float16", "int8")
     allowed = (_HALF_PRECISION_TOLERANCE if half else _TOLERANCE) * np.linalg.norm(old, axis=1)
     return bool((np.linalg.norm(fresh - old, axis=1) <= allowed).all())
 
