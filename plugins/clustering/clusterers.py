@@ -52,18 +52,21 @@ def best_by_silhouette(
     most: int,
     split: Callable[[int], Labels],
     fewest: int = _FEWEST_USAGES_A_SENSE,
+    tolerance: float = 0,
 ) -> Labels:
     """Tries each number of senses. If none gives clear senses of some size, there is one."""
     from sklearn.metrics import silhouette_score
 
     distances = distances.clip(0) * (1 - np.eye(len(distances)))
-    best, quality = np.zeros(len(distances), int), _LEAST_SILHOUETTE
+    tried = []
     for count in range(2, min(most, len(distances) // _FEWEST_USAGES_A_SENSE) + 1):
         labels = split(count)
         if np.bincount(labels, minlength=count).min() >= fewest:
-            found = silhouette_score(distances, labels, metric="precomputed")
-            best, quality = (labels, found) if found > quality else (best, quality)
-    return best
+            tried.append((silhouette_score(distances, labels, metric="precomputed"), labels))
+    best = max((quality for quality, _ in tried), default=0)
+    if best <= _LEAST_SILHOUETTE:
+        return np.zeros(len(distances), int)
+    return [labels for quality, labels in tried if quality >= best * (1 - tolerance)][-1]
 
 
 class Agglomerative(Clusterer):
@@ -162,8 +165,11 @@ class KMeans(SortedClusterer):
     """k-means on the vectors' directions, with the k that has the best silhouette."""
 
     name = "kmeans"
+    added_parameters = ("tolerance",)
     max_senses: Count = 6
     """The most senses to try."""
+    tolerance: Annotated[float, Field(ge=0, lt=1)] = 0
+    """More senses are preferred, as long as they lose at most this share of the best silhouette."""
     max_usages: Limit = 2000
 
     def cluster_sorted(self, rows: Array, metric: Metric) -> Labels:
@@ -174,6 +180,7 @@ class KMeans(SortedClusterer):
             1 - unit @ unit.T,
             self.max_senses,
             lambda count: k_means(unit, count, n_init=3, random_state=seed)[1],
+            tolerance=self.tolerance,
         )
 
 
