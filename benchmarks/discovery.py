@@ -21,6 +21,7 @@ _PLANTED = 40
 _PIPELINES = {
     "Default": {},
     "`--fdr 1`": {"fdr": 1},
+    "`--method context-mean`": {"method": "context-mean"},
     "`--plain`": {"plain": True, "method": "op-sgns:runs=3"},
 }
 _COUNTS = range(30, 400)

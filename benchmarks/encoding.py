@@ -53,9 +53,10 @@ def shipped_encoders() -> Iterator[Ratio]:
     usages = real_usages("rushifteval-1", _USAGES)
     few = usages[:_USAGES_FOR_LARGE]
     theirs = len(few) / word_transformer(marked_checkpoint(XLM_R_LARGE), few)["seconds"]
-    large, base = (_our_rate(name, usages) for name in ("sense-large", "sense-base"))
-    yield _ratio("Encoding, sense-large", "WordTransformer, XLM-R large", theirs, large)
-    yield _ratio("Encoding, sense-base", "sense-large", large, base)
+    for spec in ("sense-large", "sense-base"):
+        for each in (spec, f"{spec}:precision=int8"):
+            ours = _our_rate(each, usages)
+            yield _ratio(f"Encoding, `{each}`", "WordTransformer, XLM-R large", theirs, ours)
 
 
 def every_word() -> Iterator[Ratio]:

@@ -1,15 +1,12 @@
-"""Encoding against the machine's own matrix-product rate, and what 8-bit products would give."""
+"""Encoding against the machine's own matrix-product rate."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
-from unittest import mock
 
 import torch
 from timing import Ratio, real_usages, seconds
 
-import scd_bench
-from scd_bench.modeling import HuggingFace, packed
+from scd_bench.modeling import HuggingFace
 from scd_bench.modeling.linear import FixedLinear
 
 _ROWS, _REPEATS = 1024, 100
@@ -42,49 +39,3 @@ def share_of_the_product_rate() -> Iterator[Ratio]:
     limit = _product_rate(width, encoder.network.dtype)
     peer = f"Matrix products alone: {limit / 1e9:.0f} GFLOP/s"
     yield Ratio("Encoding, XLM-R base", peer, f"{ours / 1e9:.0f} GFLOP/s", ours / limit)
-
-
-class _Int8Linear:
-    """Each row of the weights, and of the input, has a scale of its own."""
-
-    def __init__(self, weight: torch.Tensor, bias: torch.Tensor, _: object, gelu: bool) -> None:
-        self.scales = weight.detach().abs().amax(1) / 127
-        whole = (weight.detach() / self.scales[:, None]).round().to(torch.int8)
-        self.weight = torch.ops.onednn.qlinear_prepack(whole, None)
-        self.zeros = torch.zeros(len(weight), dtype=torch.int64)
-        self.bias, self.gelu = bias.detach().bfloat16(), gelu
-
-    def __call__(self, rows: torch.Tensor) -> torch.Tensor:
-        scale = rows.abs().amax(1, keepdim=True).float() / 127
-        whole = (rows / scale).add_(128.5).to(torch.uint8)
-        weights, plain = (self.weight, self.scales, self.zeros, None), ("none", [], "")
-        products = torch.ops.onednn.qlinear_pointwise(
-            whole, 1.0, 128, *weights, 1.0, 0, torch.bfloat16, *plain
-        )
-        result = torch.addcmul(self.bias, products, scale.bfloat16())
-        return torch.nn.functional.gelu(result) if self.gelu else result
-
-
-class _Int8(HuggingFace):
-    name = "int8"
-
-    @cached_property
-    def network(self) -> packed.PackedNetwork:
-        with mock.patch.object(packed, "FixedLinear", _Int8Linear):
-            return packed.PackedNetwork(self.load(True), self.layers(), "bfloat16", "cpu")
-
-
-def int8() -> Iterator[Ratio]:
-    usages, encoders = real_usages("rusemshift-1", 256), [HuggingFace(), _Int8()]
-    usual, whole = (len(usages) / seconds(lambda x=x: x.encode(usages), 2) for x in encoders)
-    results = scd_bench.run(
-        encoder=["hf:precision=float32", "hf", encoders[1]],
-        dataset="rusemshift-1",
-        max_usages=8,
-        shuffles=0,
-    )
-    moved = [
-        max(abs(results[at + n].spearman - results[n].spearman) for n in (0, 1)) for at in (2, 4)
-    ]
-    peer = f"bfloat16: {usual:.0f} usages/s; Spearman {moved[0]:.3f} from float32's"
-    yield Ratio("Encoding in int8", peer, f"{whole:.0f} usages/s; {moved[1]:.3f}", whole / usual)

@@ -14,7 +14,6 @@ BENCHMARKS = {
     "sense": encoding.shipped_encoders,
     "words": encoding.every_word,
     "hardware": hardware.share_of_the_product_rate,
-    "int8": hardware.int8,
     "usages": corpora.finding_usages,
     "sgns": corpora.skip_gram,
     "grid": aggregators.grid,

@@ -20,7 +20,7 @@ import scd_bench
 SOTU = Path(os.environ["SCD_BENCH_DATA"], "sotu")
 _PAIRS = {"dev": slice(6), "test": slice(12, 24)}
 _COUNTS = range(150, 1000)
-_USAGES = 100
+_USAGES = 250
 _YEARS = (1850, 1880, 1910, 1940, 1970)
 _PERIOD = 10
 _SHUFFLES = 10

@@ -1,4 +1,5 @@
 import json
+import platform
 import shutil
 from pathlib import Path
 from unittest import mock
@@ -19,8 +20,10 @@ import scd_bench
 from scd_bench.api import InputError, UnavailableError, Usage
 from scd_bench.modeling import HuggingFace, XlLexeme, hardware, linear
 from scd_bench.modeling.attention import Attention
+from scd_bench.modeling.int8 import Int8Linear
 from scd_bench.testing import assert_conforms
 
+on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="int8 needs an x86 processor")
 TEXT = "The bank refused him a loan near the river bank"
 USAGES = [
     Usage("bank", 1, TEXT, 4, 8),
@@ -100,13 +103,47 @@ def test_an_absent_device_is_named(cli, tiny_model, monkeypatch):
     assert "finds no such device" in cli(line, code=1).json[0]["reason"]
 
 
-def test_reduced_precision_stays_close_and_conforms(tiny_model):
+@pytest.mark.parametrize("precision", ["bfloat16", pytest.param("int8", marks=on_x86)])
+def test_reduced_precision_stays_close_and_conforms(tiny_model, precision):
     exact, reduced = (
-        HuggingFace(model=str(tiny_model), precision=p) for p in ("float32", "bfloat16")
+        HuggingFace(model=str(tiny_model), precision=p, device="cpu")
+        for p in ("float32", precision)
     )
     np.testing.assert_allclose(reduced.encode(USAGES), exact.encode(USAGES), atol=0.05)
     assert exact.resolve() != reduced.resolve()
     assert_conforms(reduced)
+
+
+@on_x86
+def test_8_bit_products_are_not_spoilt_by_a_few_large_dimensions():
+    draw = torch.Generator().manual_seed(0)
+    weight, bias = torch.randn(96, 64, generator=draw), torch.randn(96, generator=draw)
+    typical, rows = torch.randn(2, 200, 64, generator=draw)
+    weight[:, 5] /= 100
+    for each in (typical, rows):
+        each[:, 5], each[:, 9] = 100 * each[:, 5], 300 + each[:, 9]
+    product, exact = Int8Linear(weight, bias), torch.addmm(bias, rows, weight.T)
+    product(typical)
+    assert (product(rows) - exact).norm() < 0.03 * (exact - exact.mean(0)).norm()
+    torch.testing.assert_close(product(rows[:3]), product(rows)[:3])
+
+
+def test_int8_is_refused_where_it_cannot_be_used(tmp_path):
+    folder = save_tiny_model(tmp_path / "model", "electra")
+    with pytest.raises(UnavailableError, match="int8 needs a BERT or RoBERTa"):
+        HuggingFace(model=str(folder), precision="int8").encode(USAGES)
+    assert HuggingFace(model=str(folder)).for_many_words().precision == "auto"
+
+
+@on_x86
+@pytest.mark.parametrize(
+    ("given", "has_bfloat16", "used"),
+    [("auto", False, "int8"), ("auto", True, "bfloat16"), ("float32", False, "float32")],
+)
+def test_many_words_take_the_quickest_precision(tiny_model, given, has_bfloat16, used):
+    encoder = HuggingFace(model=str(tiny_model), precision=given, device="cpu")
+    with mock.patch.object(hardware, "_probe_bfloat16", return_value=has_bfloat16):
+        assert encoder.for_many_words().chosen_precision == used
 
 
 @pytest.fixture(scope="module")

@@ -2,13 +2,15 @@
 
 from scd_bench.api import hookimpl
 
+_SENSES = "agglomerative:threshold=0.5,spread=0.1,smallest=0.02"
 _DEFAULTS = {
     "run": {"clusterer": "agglomerative"},
     "discover": {
         "method": "context-mean",
         "encoder": "sense-base",
-        "metric": "logistic-cosine",
-        "clusterer": "kmeans",
+        "metric": "cosine",
+        "clusterer": _SENSES,
+        "aggregator": "sense-shift",
     },
     "discover --plain": {"method": "op-sgns"},
     "explain": {
@@ -17,7 +19,11 @@ _DEFAULTS = {
         "metric": "cosine",
         "clusterer": "kmeans",
     },
-    "timeline": {"encoder": "sense-large", "metric": "cosine", "clusterer": "kmeans"},
+    "timeline": {
+        "encoder": "sense-large",
+        "metric": "cosine",
+        "clusterer": "kmeans:max_senses=8,tolerance=0.25",
+    },
     "robustness": {"method": "op-sgns"},
     "vectors": {"encoder": "sense-base"},
     "train": {"recipe": "lora"},

@@ -49,6 +49,10 @@ class Encoder(Component, ABC):
         """Returns one row for each pair. Only a cross-encoder, which reads both at once, has it."""
         raise NotApplicableError(f"{self.name} is not a cross-encoder")
 
+    def for_many_words(self) -> Self:
+        """Returns the form of this encoder in which the usages of a sentence share their work."""
+        return self
+
     def traits(self) -> EncoderTraits:
         """Returns what metrics, aggregators and clusterers should know about its vectors."""
         return EncoderTraits()

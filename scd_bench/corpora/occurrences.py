@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
@@ -59,6 +60,12 @@ def sample_corpora(
             f"{lost.total()} sampled usages are left out, as their token lines hold nothing like "
             f"the lemma: {some(f'{word} ({count})' for word, count in lost.most_common())}."
         )
+    return replace(sample_of(found, counts, marked), notes=tuple(notes))
+
+
+def sample_of(
+    found: Sequence[Occurrence], counts: Mapping[tuple[str, int], int], corpora: Sequence[Corpus]
+) -> Sample:
     names = sorted({each.group for each in found if isinstance(each.group, str)})
     numbers: Mapping[int | str, int] = {name: at for at, name in enumerate(names)}
     return Sample(
@@ -66,8 +73,8 @@ def sample_corpora(
         counts,
         tuple(corpus.size for corpus in corpora),
         tuple(corpus.period for corpus in corpora),
-        tuple(notes),
-        tuple(marked),
+        (),
+        tuple(corpora),
         {x.usage: x.group if isinstance(x.group, int) else numbers[x.group] for x in found},
         {each.usage.span: each.tag for each in found if each.tag},
     )

@@ -58,6 +58,9 @@ class HuggingFace(TransformerEncoder):
         ]
         return " ".join([PurePath(self.model).name, *settings])
 
+    def for_many_words(self) -> Self:
+        return super().for_many_words().with_parameters(window="sentence")
+
     def layers(self) -> list[int]:
         return layers_named(str(self.layer), self.depth, self.model)
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from scd_bench.api import Array, EncoderTraits, InputError, Usage, files_digest, identity
 from scd_bench.modeling.backbone import Backbone
@@ -61,6 +61,11 @@ class Trained(TransformerEncoder):
 
     def traits(self) -> EncoderTraits:
         return self.card.traits()
+
+    def for_many_words(self) -> Self:
+        is_plain = self.backbone_kind is Backbone and self.card.pooling == "target"
+        quick = super().for_many_words()
+        return quick.with_parameters(window="sentence") if is_plain else quick
 
     def layers(self) -> list[int]:
         return layers_named(str(self.layer), self.card.layer, self.model)

@@ -40,6 +40,7 @@ def _record(rank: int, candidate: Candidate) -> Record:
         "change_year": history and history.change_year,
         "change_interval": history and history.change_interval,
         "score": candidate.distance if candidate.change is None else candidate.change,
+        "effect": candidate.effect,
         "p_value": candidate.p_value,
         "q_value": candidate.q_value,
         "distance": candidate.distance,
@@ -98,8 +99,8 @@ def _candidates(search: Search, records: Sequence[Record]) -> Table:
     table = Table(caption, headings, [rows], 1 + len(texts))
     table.legend = [
         "Changes of sense come first. Year: from the sampled usages; `scd-bench timeline` reads "
-        "more, and gives an interval. Change: how much further apart usages are across the periods "
-        "than within them. q: the false-discovery rate at which it is kept."
+        "more, and gives an interval. Change: how far the word's senses moved, by "
+        f"{search.setup.aggregator.name}. q: the false-discovery rate at which it is kept."
         if options.shortlist
         else f"Distance, Deviations: by {search.method.component.name}.",
         "The last two columns count the word's occurrences.",

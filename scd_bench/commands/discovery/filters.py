@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from scd_bench.api import Task, Usage, Word
-from scd_bench.commands.discovery.corpora import CorpusPair
 from scd_bench.commands.discovery.options import DiscoverOptions
+from scd_bench.commands.discovery.sentences import SharedSampler
 from scd_bench.corpora.parts_of_speech import word_class
 from scd_bench.corpora.sampling import Sample
 from scd_bench.corpora.tagging import Tagger, find_tagger
@@ -17,7 +17,8 @@ from scd_bench.spelling import bare
 
 _FEWEST_USAGES = 5
 _LARGEST_SHARE_OF_NAMES = 0.9
-_DRAWN_TO_REPLACE = 3
+DRAWN_TO_REPLACE = 3
+_TAGGED_CHARACTERS = 60
 
 
 def dictionary(options: DiscoverOptions, task: Task) -> tuple[Callable[[str], bool] | None, str]:
@@ -65,8 +66,15 @@ class WordClasses:
     def __call__(self, usages: Sequence[Usage]) -> dict[Usage, str | None]:
         if not self.tagger:
             return {usage: word_class(usage.pos) for usage in usages}
-        parses = self.tagger.parses(usages, {}, self.progress)
+        parses = self.tagger.parses([*map(_near, usages)], {}, self.progress)
         return {usage: word_class(x.pos) for usage, x in zip(usages, parses, strict=True)}
+
+
+def _near(usage: Usage) -> Usage:
+    """A tagger needs only the words next to the target."""
+    cut = max(0, usage.start - _TAGGED_CHARACTERS)
+    text = usage.text[cut : usage.end + _TAGGED_CHARACTERS]
+    return usage._replace(text=text, start=usage.start - cut, end=usage.end - cut)
 
 
 @dataclass(frozen=True)
@@ -85,29 +93,32 @@ class Evidence:
 
 
 def gathered(
-    pair: CorpusPair,
+    sampler: SharedSampler,
     words: Sequence[str],
     options: DiscoverOptions,
     tagger: Tagger | None,
     classes: WordClasses | None,
+    progress: Progress,
 ) -> Iterator[tuple[str, Evidence]]:
     """Yields the words with enough usages that are no names and are of the class asked for."""
     most, strict = options.max_usages, options.names == "words"
 
     def drawn(some: Sequence[str], times: int) -> dict[str, Evidence]:
-        sample = pair.sample(some, most * times)
+        sample = sampler.sample(some, most * times, most * times)
         names, others = set[Usage](), set[Usage]()
         if tagger:
-            parses = tagger.parses(sample.usages, sample.tags, pair.pipeline.progress)
-            names = {x for x, parse in zip(sample.usages, parses, strict=True) if parse.is_name}
+            # spaCy is slow, and what it calls a name in lower case is seldom one.
+            asked = [x for x in sample.usages if not (tagger.pipeline and x.target.islower())]
+            parses = tagger.parses(asked, sample.tags, progress)
+            names = {x for x, parse in zip(asked, parses, strict=True) if parse.is_name}
         if options.pos and classes:
             others = {x for x, found in classes(sample.usages).items() if found != options.pos}
         return _evidence(sample, names, others, most)
 
-    found = drawn(words, _DRAWN_TO_REPLACE if options.pos else 1)
+    found = drawn(words, DRAWN_TO_REPLACE if options.pos else 1)
     partly = [word for word, each in found.items() if _is_partly_a_name(each)]
     if partly and not strict and not options.pos:
-        found |= drawn(partly, _DRAWN_TO_REPLACE)
+        found |= drawn(partly, DRAWN_TO_REPLACE)
     for word in words:
         if (each := found.get(word)) and not (strict and each.names):
             is_whole = not each.names and not options.pos

@@ -15,6 +15,7 @@ SHIFT = "shift between senses"
 GRAMMAR, NAME, FORMULA, TOPIC = "part of speech", "name or title", "fixed formula", "topic"
 _LARGE_SHIFT = 0.4
 """A name, a formula or a word class explains a change if its share of the usages moves so far."""
+_FEWEST_USAGES = 5
 _REACH = 60
 
 
@@ -35,7 +36,7 @@ def kind_of(history: History, word_classes: Mapping[Usage, str | None]) -> Kind:
     surface: dict[str, list[Iterable[str] | None]] = {
         NAME: [_capital(x, history.study.language) for x in usages],
         FORMULA: [_phrases(x, history.study.function_words) for x in usages],
-        GRAMMAR: [filter(None, [word_classes.get(x)]) for x in usages],
+        GRAMMAR: [filter(None, [word_classes[x]]) if x in word_classes else None for x in usages],
     }
     for name, features in surface.items():
         feature, old, new = _largest_shift(history, features)
@@ -61,13 +62,16 @@ def _largest_shift(
 ) -> tuple[str, float, float]:
     """Returns the feature whose share moved most, and its share in each period.
 
-    A usage that says nothing on the matter has None, and does not count.
+    A usage that says nothing on the matter has None, and does not count. A period in which
+    hardly any usage counts shows no shift.
     """
     counts, sizes = [Counter[str](), Counter[str]()], [0, 0]
     for period, own in zip(history.periods, features, strict=True):
         counts[period].update(set(own or ()))
         sizes[period] += own is not None
-    earlier, later = (max(1, size) for size in sizes)
+    if min(sizes) < _FEWEST_USAGES:
+        return "", 0, 0
+    earlier, later = sizes
     shares = [
         (x, counts[0][x] / earlier, counts[1][x] / later) for x in sorted(counts[0] | counts[1])
     ]

@@ -13,7 +13,11 @@ MinCount = Annotated[PositiveInt, Help("N", "The occurrences that a word needs i
 
 
 class DiscoverOptions(SenseOptions):
-    method: Annotated[Any, Help("M", "Ranks the vocabulary.")] = None
+    method: Annotated[Any, Help("M", "Ranks the vocabulary alone, without the encoder.")] = None
+    aggregator: Annotated[Any, Help("A", "Scores the change of each candidate.")] = None
+    max_words: Annotated[
+        int, Field(ge=2), Help("N", "The words that the encoder ranks; counts choose among more.")
+    ] = 10_000
     min_count: MinCount = 10
     deviations: Annotated[FiniteFloat, Help("X", "The threshold, in standard deviations.")] = 1.0
     frequency_correction: Annotated[
@@ -40,11 +44,18 @@ class DiscoverOptions(SenseOptions):
     ] = 150
     max_usages: Annotated[
         int, Field(ge=2, le=1000), Help("N", "The usages of a candidate in each period.")
-    ] = 40
+    ] = 100
     fdr: Annotated[
         float, Field(gt=0, le=1), Help("X", "The false-discovery rate; 1 keeps all.")
     ] = 0.05
     plain: Annotated[bool, Help("", "Use the pipeline that was published for DIACR-Ita.")] = False
+
+    @property
+    def encoder_ranks(self) -> bool:
+        return bool(self.shortlist) and not self.method and not self.plain
+
+    def choices(self) -> dict[str, Any]:
+        return super().choices() | {"aggregator": self.aggregator}
 
     def in_effect(self) -> DiscoverOptions:
         """`plain` gives the published pipeline's settings to the options that were left out."""

@@ -13,6 +13,7 @@ from scd_bench.commands.discovery.corpora import CorpusPair, corpus_method
 from scd_bench.commands.discovery.filters import Evidence
 from scd_bench.commands.discovery.kinds import Kind, kind_of
 from scd_bench.commands.discovery.options import DiscoverOptions
+from scd_bench.commands.discovery.ranking import Ranked, Ranking
 from scd_bench.commands.timeline.history import History, Study
 from scd_bench.corpora.inventory import reading_notes
 from scd_bench.corpora.tagging import Tagger
@@ -23,6 +24,7 @@ from scd_bench.pipeline.outputs import as_array
 from scd_bench.pipeline.pipeline import Pipeline, Setup
 
 _WORDS_A_ROUND = 50
+_TAGGED_A_PERIOD = 20
 
 
 @dataclass
@@ -34,6 +36,7 @@ class Candidate:
     history: History | None = None
     kind: Kind | None = None
     change: float | None = None
+    effect: float | None = None
     p_value: float | None = None
     q_value: float | None = None
 
@@ -64,11 +67,16 @@ class Search:
         self.pair, *self.others = (CorpusPair.read(reader, pipeline) for reader in readers)
         self.periods = [corpus.period for corpus in self.pair.task.corpora]
         self.notes = reading_notes(self.pair.task.corpora, self._language)
-        self.candidates: list[Candidate] = []
+        self.ranking, self.candidates = self._ranking(self.pair), list[Candidate]()
 
     @cached_property
     def setup(self) -> Setup:
         parts = self.pipeline.parts("discover", **self.options.choices())
+        if self.options.encoder_ranks:
+            encoder = parts["encoder"]
+            sharing = encoder.component.for_many_words()
+            if sharing is not encoder.component:
+                parts["encoder"] = self.pipeline.registry.part_of(sharing, encoder.plugin)
         return self.pipeline.setup(parts, self._language)
 
     @cached_property
@@ -97,17 +105,19 @@ class Search:
         options, classes = self.options, self._word_classes()
         known, whose = filters.dictionary(options, self.pair.task)
         tagger, how = filters.name_tagger(options, self.pair.task)
-        self.candidates = self._ranked(self.pair)
-        vocabulary = len(self.candidates)
+        ranked, vocabulary = self.ranking.ranked(), len(self.ranking.vocabulary)
+        self.candidates = [Candidate(*each) for each in ranked]
         often = f"in each period {options.min_count} times or more"
         self.steps.append(Step("Shared vocabulary", 0, vocabulary, often))
+        if unread := vocabulary - len(ranked):
+            first = f"the top {len(ranked):,} by {self.method.component.spec()}"
+            self.steps.append(Step("--max-words", unread, len(ranked), first))
         among = "words of like frequency" if options.frequency_correction else "the mean"
-        rule = f"{options.deviations:g} deviation above {among}, by {self.method.component.spec()}"
-        self._keep("Threshold", self._past_threshold(self.candidates), rule)
+        rule = f"{options.deviations:g} deviation above {among}, by {self.ranking.ranker}"
+        self._keep("Threshold", self._past_threshold(ranked), rule)
         for other in self.others:
-            self._keep(
-                "Agreement", self._past_threshold(self._ranked(other)), f"with {other.title}"
-            )
+            agreed = self._past_threshold(self._ranking(other).ranked())
+            self._keep("Agreement", agreed, f"with {other.title}")
         if known:
             self._keep("Dictionary", {c.word for c in self.candidates if known(c.word)}, whose)
         else:
@@ -117,17 +127,11 @@ class Search:
             self._test(vocabulary)
             self._sort_by_kind(classes)
 
-    def _ranked(self, pair: CorpusPair) -> list[Candidate]:
-        words = pair.vocabulary(self.options.min_count)
-        scores = pair.scores(self.method, words)
-        if self.options.frequency_correction:
-            standing = permutation.z_scores_by_frequency(scores, pair.counts(words))
-        else:
-            standing = permutation.z_scores(scores)
-        found = map(Candidate, words, scores.tolist(), standing.tolist(), strict=True)
-        return sorted(found, key=lambda candidate: -candidate.deviations)
+    def _ranking(self, pair: CorpusPair) -> Ranking:
+        setup = self.setup if self.options.encoder_ranks else None
+        return Ranking(pair, self.options, self.method, setup)
 
-    def _past_threshold(self, candidates: Sequence[Candidate]) -> set[str]:
+    def _past_threshold(self, candidates: Sequence[Ranked]) -> set[str]:
         return {c.word for c in candidates if c.deviations >= self.options.deviations}
 
     def _keep(self, step: str, words: Collection[str], detail: str) -> None:
@@ -143,10 +147,10 @@ class Search:
         options, words = self.options, [candidate.word for candidate in self.candidates]
         wanted = options.shortlist or len(words)
         found: dict[str, Evidence] = {}
-        seen = 0
+        seen, sampler, progress = 0, self.ranking.sampler, self.pipeline.progress
         while seen < len(words) and len(found) < wanted:
             batch = words[seen : seen + max(_WORDS_A_ROUND, wanted - len(found))]
-            found.update(filters.gathered(self.pair, batch, options, tagger, classes))
+            found.update(filters.gathered(sampler, batch, options, tagger, classes, progress))
             seen += len(batch)
         if tagger is None:
             self._skip("Names", how)
@@ -179,10 +183,13 @@ class Search:
 
     def _sort_by_kind(self, classes: filters.WordClasses | None) -> None:
         histories = self.histories()
-        tags = classes([x for history in histories for x in history.usages]) if classes else {}
+        some = [x for history in histories for x in history.usages[:: _stride(history)]]
+        tags, aggregator = classes(some) if classes else {}, self.setup.aggregator
         for candidate, history in zip(self.candidates, histories, strict=True):
+            old, new = np.split(history.rows, history.sampled[:1])
+            candidate.change = float(aggregator.score(old, new, self.metric))
             candidate.kind = kind_of(history, tags)
-        self.candidates.sort(key=lambda candidate: candidate.kind.order if candidate.kind else 0)
+        self.candidates.sort(key=lambda x: (x.kind.order if x.kind else 0, -(x.change or 0)))
 
     def _test(self, vocabulary: int) -> None:
         """The shortlist was picked on the same text, so the whole vocabulary counts as tested."""
@@ -196,14 +203,15 @@ class Search:
             tests.append(permutation.PeriodTest(distances, earlier, documents, options.seed))
         q_values = permutation.settled_q_values(tests, vocabulary, options.fdr).tolist()
         for candidate, test, q_value in zip(self.candidates, tests, q_values, strict=True):
-            candidate.change, candidate.p_value, candidate.q_value = (
-                test.effect,
-                test.p_value,
-                q_value,
-            )
-        self.candidates.sort(key=lambda candidate: -(candidate.change or 0))
+            candidate.effect, candidate.p_value = test.effect, test.p_value
+            candidate.q_value = q_value
         kept = {c.word for c in self.candidates if (c.q_value or 1) <= options.fdr}
         title = self.setup.parts["encoder"].component.title()
         self._keep(
             "Permutation test", kept, f"by {title}, at a false-discovery rate of {options.fdr:g}"
         )
+
+
+def _stride(history: History) -> int:
+    """Tagging is slow, and a large shift between parts of speech shows in some of the usages."""
+    return max(1, min(history.sampled) // _TAGGED_A_PERIOD)
