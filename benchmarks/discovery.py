@@ -1,5 +1,7 @@
 """Prints the figures of docs/corpora.md: discovery where nothing changed, and on planted changes.
 
+Settings are chosen on the earlier addresses, with the arguments `0 1899`.
+
 The text is the State of the Union addresses from 1900 on, in `$SCD_BENCH_DATA/sotu`, dealt into
 two halves address by address. The names filter needs spaCy's `en_core_web_sm`, and
 `--plain` needs gensim.
@@ -80,8 +82,6 @@ def main(first_year: int = 1900, last_year: int = 9999) -> None:
         found = discovered([old, merged], **options)
         unchanged = "" if "fdr" in options else len(discovered([old, new], **options))
         print(row(name, found, planted, unchanged), flush=True)
-        if "fdr" in options:
-            print(row("Its top 25", found[:25], planted), flush=True)
 
 
 if __name__ == "__main__":

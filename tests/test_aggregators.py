@@ -183,3 +183,9 @@ def test_toklem_removes_a_change_of_form_alone(cli, tiny_model):
     line = f"run {methods} --encoder hf:model={tiny_model} --dataset forms.tsv --format json"
     token, toklem = (cell["scores"]["bank"] for cell in cli(line).json)
     assert token > 0.01 > toklem
+
+
+def test_mbert_stands_in_only_for_the_languages_named():
+    encoder_for = LaicherApd(multilingual="sv+de").encoder_for
+    assert encoder_for("sv") == encoder_for("de") == encoder_for("la") != encoder_for("en")
+    assert "swedish" in LaicherApd().encoder_for("sv")

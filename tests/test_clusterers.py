@@ -10,6 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 import scd_bench
 from scd_bench.testing import assert_conforms
 from scd_bench_plugins.clustering import Correlation, scd_clusterers
+from scd_bench_plugins.clustering.clusterers import KMeans
 from scd_bench_plugins.distances.metrics import Cosine
 
 ONE_SENSE = """
@@ -80,3 +81,11 @@ def test_discover_takes_a_learned_metric(cli, toy, ending_pairs):
     line = "discover old.txt new.txt --plugin toy_plugin.py --encoder words --dictionary none"
     found = cli(f"{line} --metric itml:train=pairs.tsv,gamma=1 --names keep --format json").json
     assert found[0]["word"] == "shift"
+
+
+def test_k_means_prefers_finer_senses_within_its_tolerance():
+    senses = np.repeat([0, 1, 2], 10)
+    centres = np.array([[1, 0, 0], [0, 1, 0], [0, 1, 0.25]])
+    rows = centres[senses] + 0.03 * np.random.default_rng(0).normal(size=(30, 3))
+    assert len(set(KMeans().cluster(rows, Cosine()))) == 2
+    assert adjusted_rand_score(senses, KMeans(tolerance=0.1).cluster(rows, Cosine())) == 1

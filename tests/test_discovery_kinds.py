@@ -79,3 +79,14 @@ def test_the_review_sheet_becomes_gold(cli, texts):
     binary, gain = cli(f"{line} --task binary --task gain").json
     assert binary["gold"] == {"gain": 1, "lose": 1, "bless": 0}
     assert gain["gold"] == {"gain": 1, "lose": 0, "bless": 0}
+
+
+def test_one_capital_among_usages_that_begin_sentences_makes_no_name(cli, toy):
+    draw = random.Random(0)
+    for name, topic, odd in (("old.txt", "farm", "shift"), ("new.txt", "money", "Shift")):
+        others = [" ".join(draw.sample(x.split(), 5)) for x in TOPICS.values() for _ in range(80)]
+        own = [f"Shift of the {' '.join(draw.sample(TOPICS[topic].split(), 9))}" for _ in range(30)]
+        lines = [*others, *own, f"tea {odd} jam"]
+        write(name, "".join(f"{line}.\n" for line in draw.sample(lines, len(lines))))
+    found = cli(f"discover old.txt new.txt {TOY} --format json").json
+    assert {x["word"]: x["kind"] for x in found}["shift"] == "sense replaced"

@@ -323,10 +323,11 @@ def test_sense_large_is_offered_where_xl_lexeme_cannot_be_had():
 @pytest.mark.parametrize("architecture", ["bert", "electra"])
 def test_a_sweep_over_layers_takes_one_pass_and_changes_no_score(cli, monkeypatch, architecture):
     plain = f"--encoder hf:model={save_tiny_model(Path('model'), architecture)},precision=float32"
-    specs = [f"{plain},layer={x}" for x in ("1", "0", "2-3", "3,standardise", "3,subwords=sum")]
+    settings = ("1", "0", "2-3", "3,standardise", "3,subwords=sum", "2,subwords=last")
+    specs = [f"{plain},layer={x}" for x in (*settings, "1,max_tokens=20")]
     line = "run --dataset sample --aggregator apd --max-usages 99 --format json"
     swept = cli(f"{line} {' '.join(specs)}")
-    assert swept.err.count("Encoding ") == 2 and "and 3 more in the same pass" in swept.err
+    assert swept.err.count("Encoding ") == 2 and "and 5 more in the same pass" in swept.err
     monkeypatch.setenv("SCD_BENCH_CACHE", "another")
     for spec, cell in zip(specs, swept.json, strict=True):
         assert cell["scores"] == pytest.approx(cli(f"{line} {spec}").json[0]["scores"], abs=1e-5)

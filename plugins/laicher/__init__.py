@@ -1,7 +1,9 @@
 """Untrained BERT, with the word's form taken out of its input."""
 
 import re
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from scd_bench.api import Combination, Component, NotApplicableError, Usage, bare, hookimpl
 from scd_bench.modeling import MULTILINGUAL_BERT
@@ -18,6 +20,7 @@ class LaicherApd(Combination):
     """The language's own BERT, layers 1 and 12 together; the average pairwise cosine distance."""
 
     name = "laicher-apd"
+    added_parameters = ("multilingual",)
     encoder = f"hf:model={MULTILINGUAL_BERT},layer=1+12"
     metric = "cosine"
     aggregator = "apd"
@@ -30,11 +33,13 @@ class LaicherApd(Combination):
 }"""
     input: Literal["auto", "token", "lemma", "toklem"] = "auto"
     """The text as it is, all lemmatised, or with the target alone as its lemma."""
+    multilingual: Annotated[str, Field(pattern=r"^((en|de|sv)(\+(en|de|sv))*)?$")] = ""
+    """The languages, as in `sv+de`, for which mBERT stands in for their own BERT."""
 
     def encoder_for(self, language: str | None) -> str:
-        return self.encoder.replace(
-            MULTILINGUAL_BERT, _MODELS.get(language or "", MULTILINGUAL_BERT)
-        )
+        if language not in _MODELS or language in self.multilingual.split("+"):
+            return self.encoder
+        return self.encoder.replace(MULTILINGUAL_BERT, _MODELS[language])
 
     def rewrite(self, usage: Usage, language: str | None) -> Usage:
         if self.input == "token" or (self.input == "auto" and language != "de"):

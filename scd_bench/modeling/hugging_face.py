@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from pydantic import Field
 
 from scd_bench.api import Array, InputError, NotApplicableError, Usage
@@ -34,12 +35,18 @@ def layers_named(text: str, depth: int, model: str) -> list[int]:
     return sorted(set(chosen))
 
 
+def _narrowed(window: TokenWindow, subwords: str) -> TokenWindow:
+    if subwords == "first":
+        return window._replace(end=window.start + 1)
+    return window._replace(start=window.end - 1) if subwords == "last" else window
+
+
 class HuggingFace(TransformerEncoder):
     """Any Hugging Face model or local folder; the mean of the target's subwords."""
 
     name = "hf"
     default = True
-    sweeps = ("layer",)
+    sweeps = ("layer", "subwords")
     added_parameters = ("window",)
     model: str = XLM_R_BASE
     layer: Layers = "-1"
@@ -71,9 +78,15 @@ class HuggingFace(TransformerEncoder):
     def encode_sweep(self, encoders: Sequence[Self], usages: Sequence[Usage]) -> list[Array]:
         layers = sorted({layer for encoder in encoders for layer in encoder.layers()})
         whole = self._with_layers("+".join(map(str, layers)))
-        rows = whole.network.pooled(windows := whole.tokenize(usages), by_layer=True)
-        chosen = ([layers.index(layer) for layer in encoder.layers()] for encoder in encoders)
-        return [self._summed_if_asked(rows[:, each].mean(1), windows) for each in chosen]
+        windows, kinds = whole.windows(usages, whole.limit), sorted({x.subwords for x in encoders})
+        spans = [_narrowed(window, kind) for kind in kinds for window in windows]
+        rows = dict(
+            zip(
+                kinds, np.split(whole.network.pooled(spans, by_layer=True), len(kinds)), strict=True
+            )
+        )
+        means = (rows[x.subwords][:, [*map(layers.index, x.layers())]].mean(1) for x in encoders)
+        return [x._summed_if_asked(each, windows) for x, each in zip(encoders, means, strict=True)]
 
     @cached_property
     def _with_layers(self) -> Callable[[str], Self]:
@@ -91,12 +104,7 @@ class HuggingFace(TransformerEncoder):
         return super().for_training()
 
     def tokenize(self, usages: Sequence[Usage]) -> list[TokenWindow]:
-        windows = self.windows(usages, self.limit)
-        if self.subwords == "first":
-            return [window._replace(end=window.start + 1) for window in windows]
-        if self.subwords == "last":
-            return [window._replace(start=window.end - 1) for window in windows]
-        return windows
+        return [_narrowed(window, self.subwords) for window in self.windows(usages, self.limit)]
 
     def windows(self, usages: Sequence[Usage], limit: int) -> list[TokenWindow]:
         cut = sentence_windows if self.window == "sentence" else target_windows

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from scd_bench.api import Task, Usage, Word
+from scd_bench.commands.discovery.corpora import CorpusPair
 from scd_bench.commands.discovery.options import DiscoverOptions
-from scd_bench.commands.discovery.sentences import SharedSampler
 from scd_bench.corpora.parts_of_speech import word_class
 from scd_bench.corpora.sampling import Sample
 from scd_bench.corpora.tagging import Tagger, find_tagger
@@ -17,7 +17,7 @@ from scd_bench.spelling import bare
 
 _FEWEST_USAGES = 5
 _LARGEST_SHARE_OF_NAMES = 0.9
-DRAWN_TO_REPLACE = 3
+_DRAWN_TO_REPLACE = 3
 _TAGGED_CHARACTERS = 60
 
 
@@ -93,32 +93,31 @@ class Evidence:
 
 
 def gathered(
-    sampler: SharedSampler,
+    pair: CorpusPair,
     words: Sequence[str],
     options: DiscoverOptions,
     tagger: Tagger | None,
     classes: WordClasses | None,
-    progress: Progress,
 ) -> Iterator[tuple[str, Evidence]]:
     """Yields the words with enough usages that are no names and are of the class asked for."""
     most, strict = options.max_usages, options.names == "words"
 
     def drawn(some: Sequence[str], times: int) -> dict[str, Evidence]:
-        sample = sampler.sample(some, most * times, most * times)
+        sample = pair.sample(some, most * times)
         names, others = set[Usage](), set[Usage]()
         if tagger:
             # spaCy is slow, and what it calls a name in lower case is seldom one.
             asked = [x for x in sample.usages if not (tagger.pipeline and x.target.islower())]
-            parses = tagger.parses(asked, sample.tags, progress)
+            parses = tagger.parses(asked, sample.tags, pair.pipeline.progress)
             names = {x for x, parse in zip(asked, parses, strict=True) if parse.is_name}
         if options.pos and classes:
             others = {x for x, found in classes(sample.usages).items() if found != options.pos}
         return _evidence(sample, names, others, most)
 
-    found = drawn(words, DRAWN_TO_REPLACE if options.pos else 1)
+    found = drawn(words, _DRAWN_TO_REPLACE if options.pos else 1)
     partly = [word for word, each in found.items() if _is_partly_a_name(each)]
     if partly and not strict and not options.pos:
-        found |= drawn(partly, DRAWN_TO_REPLACE)
+        found |= drawn(partly, _DRAWN_TO_REPLACE)
     for word in words:
         if (each := found.get(word)) and not (strict and each.names):
             is_whole = not each.names and not options.pos

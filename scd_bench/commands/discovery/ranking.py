@@ -9,16 +9,12 @@ import numpy as np
 
 from scd_bench.api import Array, CorpusMethod
 from scd_bench.commands.discovery.corpora import CorpusPair
-from scd_bench.commands.discovery.filters import DRAWN_TO_REPLACE
 from scd_bench.commands.discovery.options import DiscoverOptions
-from scd_bench.commands.discovery.sentences import SharedSampler
+from scd_bench.commands.discovery.sentences import shared_sample
 from scd_bench.evaluation import permutation
 from scd_bench.pipeline.outputs import as_array
 from scd_bench.pipeline.parts import Part
 from scd_bench.pipeline.pipeline import Setup
-
-_FIRST_USAGES = 10
-"""Each word has this many in a period, and whichever others are in the sentences taken."""
 
 
 class Ranked(NamedTuple):
@@ -50,11 +46,6 @@ class Ranking:
         most = self.options.max_words if self.setup else None
         return sorted(each.word for each in self._by_method[:most])
 
-    @cached_property
-    def sampler(self) -> SharedSampler:
-        most = DRAWN_TO_REPLACE * self.options.max_usages
-        return SharedSampler(self.pair.task.corpora, self.words, most, self.options.seed)
-
     @property
     def ranker(self) -> str:
         method = self.method.component.spec()
@@ -78,8 +69,8 @@ class Ranking:
 
     def _encoded(self, setup: Setup) -> Array:
         """Returns how much further apart each word's usages are across the periods than within."""
-        pipeline, most = self.pair.pipeline, self.options.max_usages
-        sample = self.sampler.sample(self.words, min(_FIRST_USAGES, most), most)
+        pipeline = self.pair.pipeline
+        sample = shared_sample(self.pair.task.corpora, self.words, self.options.seed)
         vectors = pipeline.vectors(setup.parts["encoder"], sample.usages, sample.usages)
         metric, effects = pipeline.metric(setup), dict.fromkeys(self.words, 0.0)
         for name, word in sample.words().items():

@@ -147,10 +147,10 @@ class Search:
         options, words = self.options, [candidate.word for candidate in self.candidates]
         wanted = options.shortlist or len(words)
         found: dict[str, Evidence] = {}
-        seen, sampler, progress = 0, self.ranking.sampler, self.pipeline.progress
+        seen = 0
         while seen < len(words) and len(found) < wanted:
             batch = words[seen : seen + max(_WORDS_A_ROUND, wanted - len(found))]
-            found.update(filters.gathered(sampler, batch, options, tagger, classes, progress))
+            found.update(filters.gathered(self.pair, batch, options, tagger, classes))
             seen += len(batch)
         if tagger is None:
             self._skip("Names", how)
