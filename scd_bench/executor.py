@@ -18,6 +18,8 @@ _client: ContextVar[Any] = ContextVar("dask client", default=None)
 _SECONDS_TO_CONNECT = 10
 _ITEMS_A_WORKER = 3
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# A worker that loads a library and a model grows by so much that loky would warn of a leak.
+_WORKER_ENVIRONMENT = _ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "4e9"}
 
 
 @contextmanager
@@ -70,7 +72,7 @@ def spread[Item, Outcome](
 
     workers = loky.cpu_count()
     pool = loky.get_reusable_executor(
-        workers, initializer=_start_worker, initargs=(os.getpid(),), env=_ONE_THREAD
+        workers, initializer=_start_worker, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
     )
     yield from _in_order(
         lambda item: pool.submit(function, item),
