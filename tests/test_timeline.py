@@ -12,6 +12,7 @@ from scipy.stats import binomtest
 
 import scd_bench
 from scd_bench.evaluation.change_point import change_point, share_interval
+from scd_bench.reports import share_figure
 
 TOY = "--plugin toy_plugin.py --encoder words --clusterer agglomerative:threshold=0.7"
 LINE = f"timeline shift texts {TOY} --every 20"
@@ -125,3 +126,14 @@ def test_with_a_usage_a_document_the_interval_is_wilsons(total, share):
     assert (low, high) == pytest.approx(tuple(expected), abs=1e-4)
     wider = share_interval(count / total, np.arange(total) // 3)
     assert wider[0] <= low + 1e-9 and wider[1] >= high - 1e-9
+
+
+@pytest.mark.parametrize("count", [3, 5, 8])
+def test_each_sense_has_a_panel_and_its_label_fits(count):
+    label = "Sense 1: legislative, government, performance, consequence"
+    series = [share_figure.Series(label, [0, 1], [(0, 0.5), (0.5, 1)])] * count
+    axis = share_figure.TimeAxis([1900, 1950], [9, 9], None, None, None)
+    figure = share_figure.draw("want", "No change", series, axis)
+    figure.draw_without_rendering()
+    assert sum(axes.get_title("left").split() == label.split() for axes in figure.axes) == count
+    assert figure.get_tightbbox().x1 <= figure.get_figwidth()

@@ -81,7 +81,8 @@ def _run(command: Command, /, **typed: Any) -> int:
     report = command(values, progress, command_line=True)
     width = max(40, shutil.get_terminal_size().columns)
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    print(report.render(format, width, colour))
+    for piece in report.pieces(format, width, colour):
+        print(piece)
     if format in (Format.json, Format.csv, Format.html, Format.bibtex):
         for line in [*report.notes, *filter(None, [terminal(report.aside, width)])]:
             progress.say(line)

@@ -1,6 +1,7 @@
 """`usages`: the usages of words, each with its source."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from scd_bench.api import Usage
 from scd_bench.corpora.options import CorpusArguments
@@ -16,6 +17,7 @@ from scd_bench.reports.quotations import (
     quotation_cells,
     usage_record,
 )
+from scd_bench.reports.records import LINES
 from scd_bench.reports.report import Report
 from scd_bench.reports.table import Table, TableCell
 
@@ -24,24 +26,46 @@ class UsagesOptions(ClusterOptions, Selection):
     corpus: CorpusArguments = []
 
 
+@dataclass(repr=False, kw_only=True)
+class UsageReport(Report):
+    """There may be a great many usages, so only the format that is asked for is built."""
+
+    found: Sequence[Usage]
+    periods: Sequence[str]
+
+    def render(self, format: str = "table", width: int = 80, colour: bool = False) -> str:
+        return "\n".join(self.pieces(format, width, colour))
+
+    def pieces(self, format: str, width: int, colour: bool) -> Iterable[str]:
+        if format in LINES:
+            return LINES[format]((self.rows or []) if format == "csv" else self.records)
+        return [self._for_a_reader().render(format, width, colour)]
+
+    def _repr_html_(self) -> str | None:
+        return self._for_a_reader()._repr_html_()
+
+    def _for_a_reader(self) -> Report:
+        rows = [
+            [
+                TableCell(x.word),
+                TableCell(self.periods[x.period - 1]),
+                TableCell("" if x.year is None else str(x.year)),
+                *quotation_cells(x),
+            ]
+            for x in self.found
+        ]
+        headings = [*map(TableCell, ("Word", "Period", "Year", "Source", "Usage"))]
+        table = Table(f"{len(rows):,} usages", headings, [rows], len(headings), [*self.notes])
+        return QuotingReport(self.records, [table])
+
+
 def usages(options: UsagesOptions, pipeline: Pipeline) -> Report:
     """A terminal shortens each text. The other formats hold it whole, with the target's offsets."""
     selected, found, notes = chosen_usages(options, pipeline)
     periods = selected.sample.periods
     records = [usage_record(usage, periods) for usage in found]
-    rows = [
-        [
-            TableCell(x.word),
-            TableCell(periods[x.period - 1]),
-            TableCell("" if x.year is None else str(x.year)),
-            *quotation_cells(x),
-        ]
-        for x in found
-    ]
-    headings = [*map(TableCell, ("Word", "Period", "Year", "Source", "Usage"))]
-    table = Table(f"{len(found):,} usages", headings, [rows], len(headings))
-    table.legend = notes
-    return QuotingReport(records, [table], [*map(for_spreadsheet, records)], notes=notes)
+    rows = [*map(for_spreadsheet, records)]
+    return UsageReport(records, rows=rows, notes=notes, found=found, periods=periods)
 
 
 def chosen_usages(

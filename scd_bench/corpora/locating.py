@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from functools import lru_cache
 from typing import NamedTuple
 
 from scd_bench.api import Corpus, Usage
@@ -70,14 +70,10 @@ def _span(
 ) -> tuple[str, int, int] | None:
     """Returns the sentence's text, and the span in it of some lemmas from `index` on."""
     if style in ("raw", "aligned"):
-        stored = line.decode()
-        if style == "raw":
-            spans = (found.span() for found in words.token_pattern().finditer(stored))
-        else:
-            spans = (x.span(1) for x in _STORED_TOKEN.finditer(stored) for _ in f".{x[2]}")
-        taken = list(islice(spans, index, index + length))
-        start, end = (len(as_written(stored[:at])) for at in (taken[0][0], taken[-1][1]))
-        return as_written(stored), start, end
+        stored, text, spans = _tokenised(style, line)
+        ends = spans[index][0], spans[index : index + length][-1][1]
+        start, end = (len(as_written(stored[:at])) for at in ends)
+        return text, start, end
     tokens = b" ".join(line.split()).decode().split(" ")
     first: int | None = index
     last: int | None = index + length - 1
@@ -91,3 +87,14 @@ def _span(
         return None
     start = sum(map(len, tokens[:first])) + first
     return " ".join(tokens), start, start + len(" ".join(tokens[first : last + 1]))
+
+
+@lru_cache(maxsize=1)
+def _tokenised(style: Style, line: bytes) -> tuple[str, str, list[tuple[int, int]]]:
+    """Returns a stored line, its text and its tokens' spans. The next hit is often in it too."""
+    stored = line.decode()
+    if style == "raw":
+        spans = [found.span() for found in words.token_pattern().finditer(stored)]
+    else:
+        spans = [x.span(1) for x in _STORED_TOKEN.finditer(stored) for _ in f".{x[2]}"]
+    return stored, as_written(stored), spans

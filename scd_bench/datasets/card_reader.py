@@ -163,7 +163,7 @@ class CardReader(DatasetReader):
         pairs, words = Pairs(), self.card.words
         if self.card.layout == "wug":
             for folder in self._labelled_folders(fetcher, _JUDGMENTS):
-                found = judged_pairs(folder, words=words)
+                found = judged_pairs(folder, words=words, columns_too=False)
                 pairs += found
                 pairs.notes += found.notes
                 pairs.ratings |= found.ratings

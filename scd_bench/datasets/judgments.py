@@ -46,12 +46,16 @@ def relatedness(row: Row, field: str) -> float:
 
 
 def judged_pairs(
-    path: Path, offsets: Iterable[str] = AS_GIVEN, words: Collection[str] = ()
+    path: Path,
+    offsets: Iterable[str] = AS_GIVEN,
+    words: Collection[str] = (),
+    columns_too: bool = True,
 ) -> Pairs:
     """Returns each judged pair with its mean rating. `path` is a folder, or a file of judgments.
 
     The usages have the ids that they have in the dataset, and the period 0. `words` names the
-    only folders of a WUG to read.
+    only folders of a WUG to read. Without `columns_too`, the usages lack their other columns,
+    which are most of a WUG's size.
     """
     found = (sorted(path.glob(f"{place}.[ct]sv")) for place in _PLACES)
     files = next(filter(None, found), []) if path.is_dir() else [path]
@@ -59,7 +63,10 @@ def judged_pairs(
     if not files:
         return Pairs()
     left_out, options = LeftOut(path), ReadOptions()
-    uses = (wug_rows(_uses_beside(file), options, left_out, needs_period=False) for file in files)
+    uses = (
+        wug_rows(_uses_beside(file), options, left_out, needs_period=False, others=columns_too)
+        for file in files
+    )
     read = read_usages(chain(*uses), left_out, tuple(offsets))
     usages = {usage.id: usage._replace(period=0) for usage in read.usages}
     ratings: defaultdict[tuple[Usage, Usage], list[tuple[str, float]]] = defaultdict(list)

@@ -92,7 +92,9 @@ class PathReader(TableReader):
         return self.table.senses or clusters(self.path, self.table.usages)
 
     def judged_pairs(self, fetcher: Fetcher) -> Pairs:
-        return judged_pairs(self.path, self.options.offsets) if self.path.is_dir() else Pairs()
+        if not self.path.is_dir():
+            return Pairs()
+        return judged_pairs(self.path, self.options.offsets, columns_too=False)
 
 
 class ObjectReader(TableReader):

@@ -93,18 +93,26 @@ def table_of(name: str, items: Any, options: ReadOptions = _NO_OPTIONS) -> Usage
 
 
 def wug_rows(
-    path: Path, options: ReadOptions, left_out: LeftOut, needs_period: bool = True
+    path: Path,
+    options: ReadOptions,
+    left_out: LeftOut,
+    needs_period: bool = True,
+    others: bool = True,
 ) -> Iterator[Row]:
-    """Streams a file of uses. In WUG layout, its folder's name is the word."""
+    """Streams a file of uses. In WUG layout, its folder's name is the word.
+
+    With `others`, a row also has the columns that scd-bench does not use.
+    """
     columns, required = _columns(COLUMNS, options)
     required = (
         [x for x in required if x != "word"]
         + ["span"]
         + ["period"] * (needs_period and not options.cut)
     )
-    for row in read_table(path, columns, required, on_a_word, others=True, bad_row=left_out):
-        if path.parent.parent.name == "data" or "word" not in row.cells:
-            row.cells["word"] = path.parent.name
+    folder, names_the_word = path.parent.name, path.parent.parent.name == "data"
+    for row in read_table(path, columns, required, on_a_word, others=others, bad_row=left_out):
+        if names_the_word or "word" not in row.cells:
+            row.cells["word"] = folder
         yield row
 
 

@@ -19,10 +19,8 @@ def render_report(
     colour: bool = False,
 ) -> str:
     """Returns the tables for a reader, or the records for a program."""
-    if format == "json":
-        return records.json_text(found)
-    if format == "csv":
-        return records.csv_text(found)
+    if format in records.LINES:
+        return "\n".join(records.LINES[format](found))
     if format == "table":
         return terminal(tables, width, colour)
     if format == "markdown":

@@ -83,4 +83,5 @@ def usage_record(usage: Usage, periods: Sequence[str]) -> Record:
 def for_spreadsheet(record: Record, prefix: str = "") -> Record:
     """CSV puts an apostrophe before a text that begins like a formula, which moves the target."""
     moved = len(inert(record[f"{prefix}text"])) - len(record[f"{prefix}text"])
-    return record | {prefix + key: record[prefix + key] + moved for key in ("start", "end")}
+    offsets = {prefix + key: record[prefix + key] + moved for key in ("start", "end")}
+    return record | offsets if moved else record

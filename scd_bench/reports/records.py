@@ -1,31 +1,39 @@
 """Records as JSON and CSV."""
 
 import csv
-import io
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from types import SimpleNamespace
 from typing import Any
 
 Record = dict[str, Any]
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def json_text(records: Sequence[Mapping[str, Any]]) -> str:
+def json_lines(records: Sequence[Mapping[str, Any]]) -> Iterator[str]:
     """One object a line: it can be read by eye, and is written by the fast encoder."""
-    return "[\n" + ",\n".join(map(_json, records)) + "\n]"
+    yield "["
+    for count, record in enumerate(records, start=1):
+        yield _json(record) + "," * (count < len(records))
+    yield "]"
 
 
 def _json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=lambda array: array.tolist())
 
 
-def csv_text(records: Sequence[Mapping[str, Any]]) -> str:
-    text = io.StringIO()
+def csv_lines(records: Sequence[Mapping[str, Any]]) -> Iterator[str]:
     fields = {key: None for record in records for key in record}
-    writer = csv.DictWriter(text, list(fields), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows({key: inert(value) for key, value in record.items()} for record in records)
-    return text.getvalue().removesuffix("\n")
+    # The writer returns what its file's `write` returns, which here is the line itself.
+    file = SimpleNamespace(write=lambda line: line.removesuffix("\n"))
+    writer = csv.writer(file, lineterminator="\n")
+    yield writer.writerow(fields)
+    for record in records:
+        yield writer.writerow([inert(record.get(key)) for key in fields])
+
+
+LINES = {"json": json_lines, "csv": csv_lines}
+"""The formats that are meant for a program. They can be printed a line at a time."""
 
 
 def inert(value: Any) -> Any:

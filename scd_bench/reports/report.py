@@ -1,6 +1,6 @@
 """What a command found, for a reader and for a program."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -43,6 +43,10 @@ class Report:
         tables = [*self.tables, *(self.appendix() if format == "html" else ())]
         records = self.rows if format == "csv" and self.rows is not None else self.records
         return render_report(tables, records, format, width, colour)
+
+    def pieces(self, format: str, width: int, colour: bool) -> Iterable[str]:
+        """Returns what `render` does, in pieces to print one below the other."""
+        return [self.render(format, width, colour)]
 
     def to_dataframe(self) -> pandas.DataFrame:
         import pandas

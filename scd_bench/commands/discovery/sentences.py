@@ -5,6 +5,7 @@ An encoder reads a sentence once for all of its words, so the sentences are what
 
 import zlib
 from collections.abc import Sequence
+from operator import attrgetter
 
 import numpy as np
 
@@ -41,7 +42,8 @@ def _drawn(corpus: Corpus, period: int, words: Sequence[str], seed: int) -> list
     for word, own in rows.items():
         for row in own[taken[sentences[own]]][:_MOST_USAGES].tolist():
             hits.setdefault(int(chunks[row]), []).append(Hit(word, int(positions[row])))
-    return [each for at in sorted(hits) for each in occurrences_at(corpus, at, hits[at], period)]
+    in_order = ((at, sorted(hits[at], key=attrgetter("position"))) for at in sorted(hits))
+    return [each for at, own in in_order for each in occurrences_at(corpus, at, own, period)]
 
 
 def _candidates(corpus: Corpus, words: Sequence[str], seed: int) -> list[Labels]:
