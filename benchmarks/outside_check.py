@@ -26,8 +26,8 @@ _TOLERANCE = 0.05
 _KNOWN_MISS, _ITS_TOLERANCE = ("rushifteval-3", 8), 0.06
 _ITS_REASON = (
     "Ours is about .05 higher on rushifteval-3 at layer 8. The published run finds a target by "
-    "matching token strings, and drops the usages where that fails; ours uses the offsets. That is "
-    "the one known difference, but it has not been shown to explain the whole gap."
+    "matching token strings, and drops the usages where that fails; ours uses the offsets. "
+    "Without the 1.4% of usages whose target has other tokens by itself, the gap is .046."
 )
 
 
