@@ -52,13 +52,15 @@ def _candidates(corpus: Corpus, words: Sequence[str], seed: int) -> list[Labels]
     # Of a frequent word, only the first sentences in the random order are held in memory.
     kept_share = np.zeros(len(corpus.lemmas))
     kept_share[wanted] = _CANDIDATES / np.array(corpus.summary["counts"])[wanted]
-    parts, before = [], 0
+    parts: list[Labels] = []
+    before = 0
     for chunk in corpus.chunks:
         ids, ends = corpus.numbers(chunk, "ids"), corpus.numbers(chunk, "ends")
         sentences = np.repeat(np.arange(len(ends)), np.diff(ends, prepend=0).astype(int))
         ranks = _ranks(corpus.read(chunk, "text").split(b"\n"), seed)[sentences]
         at = np.flatnonzero(ranks < 2**32 * kept_share[ids])
-        parts.append([ranks[at], ids[at], before + sentences[at], np.full(len(at), chunk), at])
+        chunks = np.full(len(at), chunk)
+        parts.append(np.stack([ranks[at], ids[at], before + sentences[at], chunks, at]))
         before += len(ends)
     ranks, ids, *places = np.concatenate(parts, axis=1)
     order = np.lexsort((ranks, ids))
