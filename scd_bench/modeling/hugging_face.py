@@ -80,11 +80,8 @@ class HuggingFace(TransformerEncoder):
         whole = self._with_layers("+".join(map(str, layers)))
         windows, kinds = whole.windows(usages, whole.limit), sorted({x.subwords for x in encoders})
         spans = [_narrowed(window, kind) for kind in kinds for window in windows]
-        rows = dict(
-            zip(
-                kinds, np.split(whole.network.pooled(spans, by_layer=True), len(kinds)), strict=True
-            )
-        )
+        pooled = whole.network.pooled(spans, by_layer=True)
+        rows = dict(zip(kinds, np.split(pooled, len(kinds)), strict=True))
         means = (rows[x.subwords][:, [*map(layers.index, x.layers())]].mean(1) for x in encoders)
         return [x._summed_if_asked(each, windows) for x, each in zip(encoders, means, strict=True)]
 

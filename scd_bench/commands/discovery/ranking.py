@@ -42,9 +42,8 @@ class Ranking:
 
     @cached_property
     def words(self) -> list[str]:
-        """Those that are ranked. Of too many for the encoder, the method chooses."""
-        most = self.options.max_words if self.setup else None
-        return sorted(each.word for each in self._by_method[:most])
+        """Those that the encoder ranks. Of too many, the method chooses."""
+        return sorted(each.word for each in self._by_method[: self.options.max_words])
 
     @property
     def ranker(self) -> str:
